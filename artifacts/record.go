@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/wug/wug/internal/filename"
@@ -41,8 +42,41 @@ func (s *Session) Record(k Key) (*Record, error) {
 	return record, s.setAside(s.recordPath(k), err)
 }
 
-// PutRecord stores a record, in place of any other for its key.
+// RecordWith returns the record by which a key gave these very outputs, be it the
+// latest or one that was replaced.
+func (s *Store) RecordWith(k Key, outputs []File) (*Record, error) {
+	if record, err := s.Record(k); err == nil && slices.Equal(record.Outputs, outputs) {
+		return record, nil
+	}
+	record, err := s.Record(k.with(outputs))
+	if err == nil {
+		record.Key = k
+	}
+	return record, err
+}
+
+// with returns the name under which a replaced record is kept.
+func (k Key) with(outputs []File) Key {
+	text := fmt.Appendf(nil, "wug replaced 1\n%s\n", k)
+	for _, f := range outputs {
+		text = fmt.Appendf(text, "%s %t %q\n", f.Digest, f.Executable, f.Path)
+	}
+	return Key(Sum(text))
+}
+
+// PutRecord stores a key's latest record. One with other outputs, which some lock
+// may name, is kept for RecordWith.
 func (s *Session) PutRecord(r *Record) error {
+	if old, err := s.Store.Record(r.Key); err == nil && !slices.Equal(old.Outputs, r.Outputs) {
+		old.Key = r.Key.with(old.Outputs)
+		if err := s.putRecord(old); err != nil {
+			return err
+		}
+	}
+	return s.putRecord(r)
+}
+
+func (s *Session) putRecord(r *Record) error {
 	line, err := json.Marshal(r)
 	if err != nil {
 		return err

@@ -38,6 +38,9 @@ type Experiment struct {
 	Edits []spec.Edit
 	graph
 
+	// readers are the folders of the experiments that opened this one to look at its results.
+	readers []string
+
 	known []*stage.Stage
 	store *artifacts.Store
 	// saved is the text of the experiment file, and text is that with Edits.

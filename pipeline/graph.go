@@ -150,7 +150,7 @@ func (t *Task) variables() []ledger.Pair {
 		value := t.Values[i]
 		variables = append(variables, ledger.Pair{Name: axis.Name, Value: spec.VariableText(&value.Node)})
 		if value.Source != nil && slices.Contains(t.Stage.Each, axis) {
-			variables = append(variables, ledger.Pair{Name: "WUG_FILE_" + axis.Name, Value: value.Source.Path})
+			variables = append(variables, ledger.Pair{Name: filePrefix + axis.Name, Value: value.Source.Path})
 		}
 	}
 	return variables

@@ -3,7 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/glob"
@@ -35,19 +37,40 @@ func (s *survey) makeRecipes() error {
 	return nil
 }
 
-// fileVariables keys which file is which axis's. A task's inputs tell that only
-// while it has one files axis: with two, their globs could change places.
+// filePrefix begins the variable that names a task's own file.
+const filePrefix = "WUG_FILE_"
+
+// fileVariables keys which file is which axis's, where a task's inputs alone do not
+// tell: with two files axes, or with another input that could pass for its own file.
 func fileVariables(stage *spec.Stage) []ledger.Pair {
 	var variables []ledger.Pair
+	ambiguous := false
 	for _, axis := range stage.Axes {
 		if axis.Glob != "" && slices.Contains(stage.Each, axis) {
-			variables = append(variables, ledger.Pair{Name: "WUG_FILE_" + axis.Name, Value: artifacts.Sum([]byte(axis.Glob)).String()})
+			variables = append(variables, ledger.Pair{Name: filePrefix + axis.Name, Value: artifacts.Sum([]byte(axis.Glob)).String()})
+			ambiguous = len(variables) > 1 || hasLookalike(stage, axis)
 		}
 	}
-	if len(variables) < 2 {
+	if !ambiguous {
 		return nil
 	}
 	return variables
+}
+
+// hasLookalike reports whether some set of a stage's inputs may be one file that is
+// named as a value of the axis is, and is not that value's file.
+func hasLookalike(stage *spec.Stage, axis *spec.Axis) bool {
+	var lone []string
+	if len(stage.Sources) == 1 {
+		lone = append(lone, stage.Sources[0].Path)
+	}
+	for _, input := range stage.Upstream {
+		lone = append(lone, input.Mount("", input.Pattern))
+	}
+	return slices.ContainsFunc(lone, func(name string) bool {
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		return slices.ContainsFunc(axis.Values, func(v *spec.Value) bool { return v.Text == stem && v.Source.Path != name })
+	})
 }
 
 // sourceSet returns nil for no sources.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/ledger"
@@ -46,15 +47,23 @@ func ownChanges(old, now *ledger.Entry) []ledger.Change {
 	return append(ledger.RecipeChanges(old, now), ledger.InputChanges(ledger.Source, old, now)...)
 }
 
-// locked returns the lock's entry for a task, or nil, with its parameters as
-// today's code reads them.
+// locked returns the lock's entry for a task, or nil, as today's code would have
+// written it: with the parameters that a built-in has gained, and with the glob of a
+// files axis, which 0.1.0 left out in more cases.
 func (s *survey) locked(t *Task, now *ledger.Entry) *ledger.Entry {
 	old := s.lock[t.ID]
-	if old == nil || old.Uses != now.Uses || old.SameParams(now) {
+	if old == nil || old.Uses != now.Uses {
+		return old
+	}
+	isGlob := func(p ledger.Pair) bool { return strings.HasPrefix(p.Name, filePrefix) }
+	lacksGlob := len(old.Env)+1 == len(now.Env) && slices.Equal(old.Env, slices.DeleteFunc(slices.Clone(now.Env), isGlob))
+	if old.SameParams(now) && !lacksGlob {
 		return old
 	}
 	refilled, recipe := *old, *old.Recipe
-	recipe.Params = t.Stage.Refill(old.AllParams())
+	if recipe.Params = t.Stage.Refill(old.AllParams()); lacksGlob {
+		recipe.Env = now.Env
+	}
 	refilled.Recipe, refilled.AxisParams = &recipe, nil
 	return &refilled
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/spec"
 	"github.com/wug/wug/pipeline/worker"
 )
@@ -50,7 +51,7 @@ func (e *Experiment) WriteLogs(ctx context.Context, w io.Writer, tasks []*Task, 
 			}
 		} else if entry := manifest[t.ID]; entry == nil {
 			missing = append(missing, fmt.Errorf("%s has not run here", t.ID))
-		} else if err := e.writeStoredLog(ctx, w, entry.Key); err != nil {
+		} else if err := e.writeStoredLog(ctx, w, entry); err != nil {
 			missing = append(missing, fmt.Errorf("the log of %s is %w", t.ID, err))
 		}
 	}
@@ -60,8 +61,8 @@ func (e *Experiment) WriteLogs(ctx context.Context, w io.Writer, tasks []*Task, 
 	return nil
 }
 
-func (e *Experiment) writeStoredLog(ctx context.Context, w io.Writer, key artifacts.Key) error {
-	record, err := e.store.Record(key)
+func (e *Experiment) writeStoredLog(ctx context.Context, w io.Writer, entry *ledger.Entry) error {
+	record, err := e.store.RecordWith(entry.Key, entry.Outputs)
 	if err != nil || record.Log == (artifacts.Digest{}) {
 		return err
 	}

@@ -139,6 +139,10 @@ func (r *scheduler) receive(ctx context.Context, attempts []*attempt) {
 
 // consider keys a task, and settles it or queues it.
 func (r *scheduler) consider(ctx context.Context, t *Task) {
+	if stale := r.staleInput(t); stale != nil {
+		r.fail(t, stale)
+		return
+	}
 	job, err := r.keyed(t)
 	if err != nil {
 		r.fail(t, err)

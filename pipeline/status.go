@@ -9,6 +9,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/publish"
 	"github.com/wug/wug/pipeline/worker"
@@ -47,6 +48,8 @@ type TaskStatus struct {
 	Causes []ledger.Change
 	// Reason says why a task with no Causes is not current.
 	Reason string
+	// StaleInput is set if the task reads a stale result of another experiment.
+	StaleInput *problem.Error
 	// After are the stages that must run before the task can be keyed.
 	After []string
 	// Took is how long the task last took, or 0 if that is not known.
@@ -168,7 +171,9 @@ func (f *forecast) assess(ctx context.Context, t *Task, forced bool) *TaskStatus
 
 // keyIfReady returns the task's job, or its draft if it cannot be keyed.
 func (f *forecast) keyIfReady(status *TaskStatus) (job *worker.Job, isKeyed bool) {
-	if len(status.After) == 0 {
+	if stale := f.staleInput(status.Task); stale != nil {
+		status.Reason, status.StaleInput = stale.Cause, stale
+	} else if len(status.After) == 0 {
 		job, err := f.keyed(status.Task)
 		if err == nil {
 			return job, true
@@ -187,7 +192,7 @@ func (f *forecast) lookUp(ctx context.Context, t *Task, job *worker.Job) State {
 	switch {
 	case inPlace:
 		return Current
-	case known && !slices.ContainsFunc(entry.Outputs, func(o artifacts.File) bool { return !f.store.Has(o.Digest) }):
+	case known && f.storeHas(entry.Outputs):
 		return Restorable
 	}
 	entry.Outputs = nil

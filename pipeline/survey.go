@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,6 +40,9 @@ type survey struct {
 	intact  []bool           // by task: its files are as the manifest says
 	settled []*ledger.Entry  // by task, once its outputs are known
 
+	// staleResults says why a stage of another experiment, which this one reads, is stale.
+	staleResults map[foreignStage]*problem.Error
+
 	// excuse says why a task is not to be computed, or "" if it is.
 	excuse   func(*Task, *worker.Job) string
 	standIns map[*Task]standIn
@@ -50,6 +54,7 @@ func (e *Experiment) survey(ctx context.Context, needed []bool) (*survey, error)
 		return nil, err
 	}
 	s.results = s.recorded
+	s.checkForeign(ctx)
 	return s, parallel.For(ctx, len(e.Tasks), func(i int) error {
 		if t := e.Tasks[i]; needed[t.Stage.Index] {
 			s.intact[i] = s.results.Intact(ctx, s.stamps, t.ID)
@@ -149,11 +154,20 @@ func (s *survey) examineSources(ctx context.Context) error {
 	return err
 }
 
-// recall fills in a keyed entry's outputs from the manifest, or else from a
-// record. It reports whether it could, and whether those files are in place.
+// recall fills in a keyed entry's outputs: those that are in place, else the lock's if
+// the key has given them and the store has them, else the manifest's, else the latest
+// record's. It reports whether it could, and whether those files are in place.
 func (s *survey) recall(t *Task, entry *ledger.Entry, record func(artifacts.Key) (*artifacts.Record, error)) (known, inPlace bool) {
-	if old := s.results.Manifest[t.ID]; old != nil && old.Key == entry.Key {
-		entry.Outputs, entry.Took = old.Outputs, old.Took
+	last := s.results.Manifest[t.ID]
+	isLast := last != nil && last.Key == entry.Key
+	if locked := s.lock[t.ID]; locked != nil && (!isLast || !s.intact[t.index]) {
+		if r, err := s.store.RecordWith(entry.Key, locked.Outputs); err == nil && s.storeHas(r.Outputs) {
+			entry.Outputs, entry.Took = r.Outputs, r.Took
+			return true, false
+		}
+	}
+	if isLast {
+		entry.Outputs, entry.Took = last.Outputs, last.Took
 		return true, s.intact[t.index]
 	}
 	r, err := record(entry.Key)
@@ -161,4 +175,8 @@ func (s *survey) recall(t *Task, entry *ledger.Entry, record func(artifacts.Key)
 		entry.Outputs, entry.Took = r.Outputs, r.Took
 	}
 	return err == nil, false
+}
+
+func (s *survey) storeHas(files []artifacts.File) bool {
+	return !slices.ContainsFunc(files, func(f artifacts.File) bool { return !s.store.Has(f.Digest) })
 }

@@ -27,6 +27,8 @@ type Provenance struct {
 	Superseded []string
 	// Status is how the task that wrote it stands now, or nil if the experiment no longer has it.
 	Status *TaskStatus
+	// Origins are the inputs that other experiments made.
+	Origins []Origin
 }
 
 // SplitResult splits the path of a result into its experiment's folder and its
@@ -59,6 +61,7 @@ func (e *Experiment) Why(ctx context.Context, name string) (*Provenance, error) 
 		return nil, err
 	}
 	p.trace(record)
+	e.traceForeign(ctx, p)
 	position := map[string]int{}
 	for _, s := range e.Spec.Stages {
 		position[s.Name] = s.Index

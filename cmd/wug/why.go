@@ -65,6 +65,10 @@ func printWhy(w io.Writer, e *pipeline.Experiment, p *pipeline.Provenance) {
 	if len(p.Superseded) > 0 {
 		fmt.Fprintf(w, "\nIt was made from earlier results of %s, which have since been replaced.\n", few(p.Superseded, 3))
 	}
+	for _, origin := range p.Origins {
+		fmt.Fprint(w, "\nIts input ")
+		printWhy(w, origin.Experiment, origin.Provenance)
+	}
 }
 
 func standing(t *pipeline.TaskStatus) string {
@@ -135,6 +139,9 @@ type whyJSON struct {
 	UpToDate   bool           `json:"up_to_date"`
 	Chain      []linkJSON     `json:"chain"`
 	Superseded []string       `json:"superseded,omitempty"`
+	// Origins are the inputs that other experiments made, each with its Experiment.
+	Origins    []whyJSON `json:"origins,omitempty"`
+	Experiment string    `json:"experiment,omitempty"`
 }
 
 type linkJSON struct {
@@ -155,6 +162,11 @@ func newWhyJSON(p *pipeline.Provenance) whyJSON {
 			link.Inputs = append(link.Inputs, set.Files...)
 		}
 		out.Chain = append(out.Chain, link)
+	}
+	for _, origin := range p.Origins {
+		made := newWhyJSON(origin.Provenance)
+		made.Experiment = origin.Experiment.Shown
+		out.Origins = append(out.Origins, made)
 	}
 	return out
 }

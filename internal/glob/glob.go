@@ -86,7 +86,7 @@ func ExpandLinks(root, pattern string, skip func(onDisk string) bool) (files, li
 	}
 	switch {
 	case absent(err):
-		return nil, nil, nil
+		return nil, nil, w.checkLinksTo(start)
 	case err != nil:
 		return nil, nil, err
 	case info.IsDir():
@@ -143,12 +143,12 @@ func (w *walker) walk(dir string, above []fs.FileInfo) error {
 }
 
 // enter walks name if it leads to a folder, and reports whether it leads to a
-// regular file. A dangling link, such as an editor's lock, is neither.
+// regular file.
 func (w *walker) enter(name string, above []fs.FileInfo) (isFile bool, err error) {
 	info, err := os.Stat(w.onDisk(name))
 	switch {
 	case absent(err):
-		return false, nil
+		return false, w.checkLinksTo(name)
 	case err != nil:
 		return false, err
 	case !info.IsDir():
@@ -157,4 +157,17 @@ func (w *walker) enter(name string, above []fs.FileInfo) (isFile bool, err error
 		return false, problem.Errorf("%s links to a folder above itself", name).Hintf("remove the link, or name narrower inputs")
 	}
 	return false, w.walk(name, append(above, info))
+}
+
+// checkLinksTo refuses a name that is absent because it, or a folder above it, is a
+// broken link. To pass over one would shrink a sample whose disk is not mounted.
+func (w *walker) checkLinksTo(name string) error {
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		target, err := os.Readlink(w.onDisk(name))
+		if _, statErr := os.Stat(w.onDisk(name)); err == nil && statErr != nil {
+			return problem.Errorf("%s is a link to %s, which is not there", name, target).
+				Hintf("mount or fetch what it leads to, or remove the link")
+		}
+	}
+	return nil
 }

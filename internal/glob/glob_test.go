@@ -62,7 +62,8 @@ func TestLinksAndSkips(t *testing.T) {
 	link := func(to string) *fstest.MapFile { return &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(to)} }
 	root := write(t, fstest.MapFS{
 		"real/a": {}, "in/skipped/b": {},
-		"in/file": link("../real/a"), "in/folder": link("../real"), "in/dangling": link("absent"), "in/through": link("../real/a/b"),
+		"in/file": link("../real/a"), "in/folder": link("../real"),
+		"broken/a.csv": {}, "broken/dangling.txt": link("absent"), "broken/through.tsv": link("../real/a/b"),
 		"loop/a/up": link(".."),
 	})
 	got, err := glob.Expand(root, "in", func(p string) bool { return filepath.Base(p) == "skipped" })
@@ -71,6 +72,28 @@ func TestLinksAndSkips(t *testing.T) {
 	}
 	if _, err := glob.Expand(root, "loop", nil); err == nil || !strings.Contains(err.Error(), "loop/a/up links to a folder above") {
 		t.Errorf("a loop gave %v", err)
+	}
+	for _, pattern := range []string{"broken", "broken/*.txt", "broken/*.tsv", "broken/**/*.csv", "broken/dangling.txt", "broken/dangling.txt/*"} {
+		if _, err := glob.Expand(root, pattern, nil); err == nil || !strings.Contains(err.Error(), "which is not there") {
+			t.Errorf("the broken link in %s gave %v", pattern, err)
+		}
+	}
+	if got, err := glob.Expand(root, "broken/*.csv", nil); err != nil || !slices.Equal(got, []string{"broken/a.csv"}) {
+		t.Errorf("beside broken links that it does not match, a glob gave %q, %v", got, err)
+	}
+}
+
+func TestLitter(t *testing.T) {
+	for name := range strings.SplitSeq("a.csv~|#a.R#|.#a.R|.a.py.swp|fit.asv|.ipynb_checkpoints|.Rhistory|~$d.xlsx|.~lock.d.csv#|._a.csv|"+
+		"__MACOSX|Icon\r|Thumbs.db|desktop.ini|$RECYCLE.BIN|a.csv:Zone.Identifier|__pycache__|.git", "|") {
+		if !glob.IsLitter(name) {
+			t.Errorf("%q is not litter", name)
+		}
+	}
+	for name := range strings.FieldsSeq("a.csv .here .env .Rprofile __init__.py _site.yml #1.csv ~tilde.csv trials.db setup.ini fit.RData Icon") {
+		if glob.IsLitter(name) {
+			t.Errorf("%q is litter", name)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path"
@@ -23,6 +24,8 @@ type Source struct {
 	Origin string
 	// Withheld is set for a private file that a bundle has the digest of, and no more.
 	Withheld *artifacts.Content
+	// Result is set for a result of another experiment.
+	Result ForeignResult
 }
 
 // list returns the files that an input names, mounted under name if there is one.
@@ -78,9 +81,10 @@ func (e *Experiment) find(input, name string) ([]Source, error) {
 	if found = append(found, slices.Sorted(maps.Keys(withheld))...); len(found) == 0 {
 		return nil, e.noSuchInput(input, root.Dir, root.Pattern)
 	}
-	sources := make([]Source, len(found))
+	sources, foreign := make([]Source, len(found)), e.newResultFinder(links)
 	for i, file := range found {
 		sources[i] = Source{Path: file, Origin: filepath.Join(root.Dir, filepath.FromSlash(file)), Withheld: withheld[file]}
+		sources[i].Result = foreign.find(sources[i].Origin)
 		if name != "" {
 			sources[i].Path = path.Join(name, below(root.Pattern, file))
 		}
@@ -123,20 +127,25 @@ func (e *Experiment) skips() func(onDisk string) bool {
 		if e.Bundled != nil && (onDisk == bundled || onDisk == crate) {
 			return true
 		}
-		return IsClutter(onDisk) || onDisk == results || onDisk == rescued || onDisk == lock || onDisk == e.folder.Store ||
+		return e.isLitter(filepath.Base(onDisk)) || onDisk == results || onDisk == rescued || onDisk == lock || onDisk == e.folder.Store ||
 			strings.HasSuffix(onDisk, safefile.TempSuffix)
 	}
 }
 
-// IsClutter reports whether a file or folder is one that programs leave beside
-// the real files, and so is no input or output unless it is named.
-func IsClutter(onDisk string) bool {
-	switch filepath.Base(onDisk) {
-	case artifacts.FolderName, ".git", "__pycache__", ".DS_Store":
+// isLitter spares what a bundle's lock has among its inputs, as those of 0.1.0 may.
+func (e *Experiment) isLitter(name string) bool {
+	if !glob.IsLitter(name) {
+		return false
+	}
+	if e.Bundled == nil || glob.IsCache(name) {
 		return true
 	}
-	return false
+	lock, _ := os.ReadFile(e.folder.Path(LockName)) // whoever needs the lock says why it cannot be read
+	return !bytes.Contains(lock, []byte(name))
 }
+
+// IsClutter reports whether a file or folder is no output unless it is named.
+func IsClutter(onDisk string) bool { return glob.IsCache(filepath.Base(onDisk)) }
 
 func (e *Experiment) noSuchInput(input, root, pattern string) error {
 	info, err := os.Stat(filepath.Join(root, filepath.FromSlash(pattern)))

@@ -136,6 +136,9 @@ func (s *Stage) read(node *yamlfile.Node, defaults Settings, known []*stage.Stag
 	return at(s.keys.Uses.Place, err)
 }
 
+// NoBuiltin begins the error of Lookup.
+const NoBuiltin = "there is no built-in stage"
+
 // Lookup returns the stage that "uses: name" means.
 func Lookup(known []*stage.Stage, name string) (*stage.Stage, error) {
 	names := make([]string, len(known))
@@ -145,7 +148,7 @@ func Lookup(known []*stage.Stage, name string) (*stage.Stage, error) {
 		}
 		names[i] = k.Name
 	}
-	return nil, problem.Errorf("there is no built-in stage %q", name).Suggest(name, names)
+	return nil, problem.Errorf("%s %q", NoBuiltin, name).Suggest(name, names)
 }
 
 // A stage's Index is one of these until it has its place in the order.
