@@ -128,14 +128,12 @@ func (w *Writer) isInside(name string) bool {
 // makeWay clears whatever would keep a file from being put at name.
 func (w *Writer) makeWay(ctx context.Context, name string) error {
 	info, err := os.Lstat(w.onDisk(name))
-	switch {
-	case errors.Is(err, syscall.ENOTDIR):
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if _, err := os.Lstat(w.onDisk(dir)); err == nil {
-				return w.clear(ctx, dir)
-			}
+	if err != nil {
+		if file, found := safefile.Obstacle(w.Dir, name); found {
+			return w.clear(ctx, file)
 		}
-		return err
+	}
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
@@ -188,7 +186,7 @@ func (w *Writer) freeName(name string) string {
 	stage, rest, _ := strings.Cut(name, "/")
 	for n := 2; ; n++ {
 		_, err := os.Lstat(filepath.Join(w.rescuedDir, filepath.FromSlash(name)))
-		if err != nil && (!errors.Is(err, syscall.ENOTDIR) || n > 1000) {
+		if _, blocked := safefile.Obstacle(w.rescuedDir, name); err != nil && !blocked {
 			return name
 		}
 		name = path.Join(fmt.Sprintf("%s.%d", stage, n), rest)
