@@ -108,10 +108,15 @@ func (s *Session) Put(ctx context.Context, r io.Reader) (Content, error) {
 		return Content{}, err
 	}
 	// A sound object stays: it may be on the disk already, and the new one is not.
-	if s.Get(ctx, content.Digest, io.Discard) == nil {
-		return content, os.Remove(temp)
+	isSound := func() bool { return s.Get(ctx, content.Digest, io.Discard) == nil }
+	if !isSound() {
+		// Windows refuses the rename if another task has just stored the same bytes, and is reading them.
+		if err := s.publish(temp, s.objectPath(content.Digest)); err == nil || !isSound() {
+			return content, err
+		}
 	}
-	return content, s.publish(temp, s.objectPath(content.Digest))
+	safefile.Discard(temp)
+	return content, nil
 }
 
 // PutFile stores a file of the disk.

@@ -86,7 +86,7 @@ func (s *Store) sweep(host string) {
 			dir := s.path("tmp", name)
 			lock := newLock(dir + lockSuffix)
 			if dead, _ := lock.TryLock(); dead {
-				_ = removeTemp(dir, lock) // the next sweep tries again
+				removeTemp(dir, lock)
 			}
 		}
 	}
@@ -107,13 +107,14 @@ func hold(lock *flock.Flock) error {
 	}
 }
 
-func removeTemp(dir string, lock *flock.Flock) error {
-	err := safefile.RemoveAll(dir)
+// removeTemp leaves what it cannot remove to the next sweep.
+func removeTemp(dir string, lock *flock.Flock) {
+	safefile.Discard(dir)
 	stays := os.Remove(lock.Path()) != nil // while it is locked, so that hold can tell
-	if err = errors.Join(err, lock.Unlock()); stays {
+	_ = lock.Unlock()                      // the end of the process unlocks it too
+	if stays {
 		_ = os.Remove(lock.Path()) // Windows removes no open file
 	}
-	return err
 }
 
 // TempDir returns a folder on the store's file system that lasts as long as the session.
@@ -125,11 +126,14 @@ func (s *Session) SyncLater(path string) { s.syncer.Add(path) }
 // Go starts work in TempDir that only Close need wait for.
 func (s *Session) Go(work func()) { s.background.Go(work) }
 
-// Close waits for the disk, and ends the session.
+// Close waits for the disk, and ends the session. Its error says only that what
+// was written may not be on the disk.
 func (s *Session) Close() error {
 	err := s.syncer.Flush()
 	s.background.Wait()
-	return errors.Join(err, removeTemp(s.temp, s.own), s.shared.Unlock())
+	removeTemp(s.temp, s.own)
+	_ = s.shared.Unlock() // the end of the process unlocks it too
+	return err
 }
 
 func (s *Session) publish(temp, path string) error {

@@ -10,7 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
+
+	"github.com/wug/wug/internal/safefile"
 )
 
 const (
@@ -78,7 +79,7 @@ func miss(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return ErrMiss
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+	if errors.Is(err, fs.ErrPermission) || safefile.IsBusy(err) {
 		return fmt.Errorf("%w: %w", ErrMiss, err) // the file itself may be sound
 	}
 	return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,7 +32,7 @@ type VerifyOptions struct {
 
 // Verify recomputes the experiment in a temporary folder, with no cache, and
 // compares each result with the lock. It changes nothing.
-func (e *Experiment) Verify(ctx context.Context, options VerifyOptions) (v *Verification, err error) {
+func (e *Experiment) Verify(ctx context.Context, options VerifyOptions) (*Verification, error) {
 	named, needed, err := e.selection(options.Stages)
 	if err != nil {
 		return nil, err
@@ -42,7 +41,7 @@ func (e *Experiment) Verify(ctx context.Context, options VerifyOptions) (v *Veri
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, safefile.RemoveAll(temp)) }()
+	defer safefile.Discard(temp)
 	s, err := e.surveyInto(ctx, needed, filepath.Join(temp, spec.ResultsName))
 	if err != nil {
 		return nil, err
@@ -76,7 +75,7 @@ func (e *Experiment) surveyInto(ctx context.Context, needed []bool, resultsDir s
 	return s, nil
 }
 
-func (j *judge) recompute(ctx context.Context, storeDir string) (err error) {
+func (j *judge) recompute(ctx context.Context, storeDir string) error {
 	if err := j.check(); err != nil {
 		return err
 	}
@@ -91,10 +90,11 @@ func (j *judge) recompute(ctx context.Context, storeDir string) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, session.Close()) }()
+	defer session.Close() // nothing that is written here need last
 	j.excuse = j.excuseUnchecked
 	summary := j.blankSummary()
 	writer := j.results.Write(session, j.stamps, nil, filepath.Join(storeDir, spec.RescuedName))
+	defer writer.Close()
 	if err := j.schedule(ctx, session, writer, RunOptions{KeepGoing: true, Jobs: j.options.Jobs, Observer: j.options.Observer}, j.named, summary); err != nil {
 		return err
 	}
@@ -102,8 +102,7 @@ func (j *judge) recompute(ctx context.Context, storeDir string) (err error) {
 	for _, result := range summary.Tasks {
 		j.outcomes[result.Task] = result
 	}
-	_, err = writer.Close()
-	return err
+	return nil
 }
 
 // narrow decides which stages to compute: the named ones, and those whose

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -39,11 +40,11 @@ repaired from the results where they are intact. Exit status 1 says that there w
 				return err
 			}
 			report, err := keeper.Check(cmd.Context())
-			if err != nil {
+			if report == nil {
 				return err
 			}
 			if json {
-				err = printJSON(cmd.OutOrStdout(), report)
+				err = cmp.Or(err, printJSON(cmd.OutOrStdout(), report))
 			} else {
 				printCheck(cmd.OutOrStdout(), report)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,14 +31,14 @@ used lately. It does not start while a run is using the store.`,
 				return err
 			}
 			report, err := keeper.GC(cmd.Context(), options)
-			if err != nil {
+			if report == nil {
 				return err
 			}
 			if json {
-				return printJSON(cmd.OutOrStdout(), report)
+				return cmp.Or(err, printJSON(cmd.OutOrStdout(), report))
 			}
 			printGC(cmd.OutOrStdout(), report, folder(args))
-			return nil
+			return err
 		},
 	}
 	cmd.Flags().Var((*age)(&options.OlderThan), "older-than", "remove only what was not used for this long, such as 7d, 12h or 0")

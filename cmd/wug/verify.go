@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -87,15 +86,16 @@ func (f *verifyFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (f *verifyFlags) bundle(ctx context.Context, name string, v *verification) (err error) {
+func (f *verifyFlags) bundle(ctx context.Context, name string, v *verification) error {
 	b, err := bag.Open(ctx, name)
 	if err != nil {
 		return err
 	}
-	if v.Members, v.Damage = b.Members, b.Damage; len(b.Damage) == 0 {
-		err = b.Explain(f.experiment(ctx, b.Payload(), v))
+	defer b.Close()
+	if v.Members, v.Damage = b.Members, b.Damage; len(b.Damage) > 0 {
+		return nil
 	}
-	return cmp.Or(err, b.Close())
+	return b.Explain(f.experiment(ctx, b.Payload(), v))
 }
 
 func (f *verifyFlags) experiment(ctx context.Context, dir string, v *verification) error {

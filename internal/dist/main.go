@@ -5,7 +5,6 @@ package main
 
 import (
 	"crypto/sha256"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -73,12 +72,12 @@ func (p platform) archive() (name string, data []byte, err error) {
 	return name + ".tar.gz", data, err
 }
 
-func (p platform) build() (binary []byte, err error) {
+func (p platform) build() ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "wug-dist")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	defer os.RemoveAll(scratch)
 	path := filepath.Join(scratch, "wug")
 	if _, err := p.goCommand("build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", path, "./cmd/wug"); err != nil {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 )
 
 // Mode returns the permissions for a new file, before the umask.
@@ -57,7 +56,7 @@ func Rename(from, to string) error {
 // Move is Rename, also to another file system.
 func Move(from, to string) error {
 	err := Rename(from, to)
-	if !errors.Is(err, syscall.EXDEV) {
+	if !errors.Is(err, errOtherDisk) {
 		return err
 	}
 	if err := CopyFile(from, to); err != nil {
@@ -163,6 +162,10 @@ func RemoveAll(path string) error {
 	})
 	return os.RemoveAll(path)
 }
+
+// Discard is RemoveAll for temporary files. It returns no error, because one that
+// cannot be removed, as when a virus scanner holds it, must not fail finished work.
+func Discard(path string) { _ = RemoveAll(path) }
 
 // HideFromGit makes the folder dir, and has git ignore all that is in it.
 func HideFromGit(dir string) error {

@@ -87,7 +87,8 @@ func Open(ctx context.Context, name string) (*Bag, error) {
 		err = b.check(ctx, members)
 	}
 	if err != nil {
-		return nil, errors.Join(b.Explain(err), b.Close())
+		b.Close()
+		return nil, b.Explain(err)
 	}
 	slices.SortStableFunc(b.Damage, func(x, y Damage) int { return strings.Compare(x.Member, y.Member) })
 	b.Damage = slices.CompactFunc(b.Damage, func(x, y Damage) bool { return x.Member == y.Member })
@@ -95,11 +96,10 @@ func Open(ctx context.Context, name string) (*Bag, error) {
 }
 
 // Close removes what Open unpacked.
-func (b *Bag) Close() error {
-	if !b.unpacked {
-		return nil
+func (b *Bag) Close() {
+	if b.unpacked {
+		safefile.Discard(b.dir)
 	}
-	return safefile.RemoveAll(b.dir)
 }
 
 // Payload returns the folder of the bundle's experiment.

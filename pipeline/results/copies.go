@@ -46,7 +46,8 @@ func ReadCopies(dir string) (folder *Folder, owner string) {
 
 // CloseCopies is Close for a folder from ReadCopies.
 func (w *Writer) CloseCopies(owner string) ([]Rescue, error) {
-	err := errors.Join(w.journal.close(), os.RemoveAll(w.own(incomingName)))
+	safefile.Discard(w.own(incomingName))
+	err := w.journal.close()
 	text := fmt.Appendf(nil, "# The files that wug copied here, and may replace. Keep this file with them.\n%s%q\n", ownerPrefix, owner)
 	next := w.next()
 	for _, stage := range slices.Sorted(maps.Keys(next)) {

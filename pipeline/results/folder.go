@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/wug/wug/artifacts"
@@ -82,7 +83,7 @@ func (f *Folder) Faults(ctx context.Context, cache *stamps.Cache, entry *ledger.
 
 // holds reports whether a file on the disk will do for an output. A needless
 // executable bit is let be: some disks set it on every file, and tasks see the
-// recorded one.
+// recorded one. Windows has no such bit.
 func holds(found, want artifacts.Content) bool {
-	return found.Digest == want.Digest && (found.Executable || !want.Executable)
+	return found.Digest == want.Digest && (found.Executable || !want.Executable || runtime.GOOS == "windows")
 }

@@ -3,7 +3,6 @@ package results
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"os"
@@ -48,7 +47,7 @@ func (f *Folder) Write(session *artifacts.Session, cache *stamps.Cache, lock led
 	w.leftOver = w.journal.read()
 	w.stray = len(w.leftOver) > 0
 	w.ours = sync.OnceValue(w.listOurs)
-	_ = os.RemoveAll(f.own(incomingName)) // what a kill left; Close tries again
+	safefile.Discard(f.own(incomingName)) // what a kill left; Close tries again
 	return w
 }
 
@@ -130,7 +129,8 @@ func (w *Writer) swap(ctx context.Context, entry *ledger.Entry, files []written,
 
 // Close writes the manifest, and returns the files that were rescued.
 func (w *Writer) Close() ([]Rescue, error) {
-	err := errors.Join(w.journal.close(), os.RemoveAll(w.own(incomingName)))
+	safefile.Discard(w.own(incomingName))
+	err := w.journal.close()
 	if len(w.changes) > 0 {
 		if err := safefile.Replace(w.onDisk(ManifestName), w.next().Manifest()); err != nil {
 			return w.rescued, err

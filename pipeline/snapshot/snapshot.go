@@ -81,7 +81,8 @@ func openZip(ctx context.Context, name string, stages []*stage.Stage) (s *Snapsh
 		s, err = openFolder(ctx, source{name: name, dir: b.Payload(), hasResults: true}, stages)
 	}
 	if err != nil {
-		return nil, errors.Join(b.Explain(err), b.Close())
+		b.Close()
+		return nil, b.Explain(err)
 	}
 	s.scratch = filepath.Dir(b.Payload())
 	return s, nil

@@ -60,6 +60,7 @@ type checkup struct {
 
 // Check reads all that the store has. It sets damage aside and repairs what it
 // can, so that a second check finds only lost pins. Runs may go on beside it.
+// If only a repair fails, there is a report as well as an error.
 func (k *Keeper) Check(ctx context.Context) (report *CheckReport, err error) {
 	report = &CheckReport{Store: k.store.Dir(), Faults: []*Fault{}}
 	if !k.store.Exists() {

@@ -72,7 +72,8 @@ type collection struct {
 }
 
 // GC removes what no experiment or bundle needs and none has used lately. It
-// fails if a run is using the store. A dry run writes nothing.
+// fails if a run is using the store. A dry run writes nothing. If only some of
+// the removals fail, there is a report as well as an error.
 func (k *Keeper) GC(ctx context.Context, options GCOptions) (report *GCReport, err error) {
 	c := &collection{store: k.store, cutoff: time.Now().Add(-options.OlderThan)}
 	c.GCReport = &GCReport{Store: k.store.Dir(), DryRun: options.DryRun, Users: []*User{}}
@@ -99,8 +100,11 @@ func (k *Keeper) GC(ctx context.Context, options GCOptions) (report *GCReport, e
 	if err := c.findLeftovers(session); err != nil {
 		return nil, err
 	}
-	if err := c.findUnused(ctx); err != nil || session == nil {
-		return c.GCReport, err
+	if err := c.findUnused(ctx); err != nil {
+		return nil, err
+	}
+	if session == nil {
+		return c.GCReport, nil
 	}
 	// Removal comes first, since on a full disk nothing can be written before it.
 	err = session.Remove(ctx, c.records, c.objects)

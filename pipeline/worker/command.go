@@ -113,7 +113,7 @@ func (w *Worker) prepare(ctx context.Context, run *commandRun) (log *os.File, er
 		return nil, err
 	}
 	if err := run.scratch.fill(ctx, run.inputs); err != nil {
-		_ = safefile.RemoveAll(run.scratch.dir) // the disk may be full
+		safefile.Discard(run.scratch.dir) // the disk may be full
 		return nil, err
 	}
 	params := filepath.Join(run.scratch.dir, paramsName)

@@ -108,7 +108,8 @@ func (f *inputFile) Close() error {
 	if f.err == nil && artifacts.Digest(f.hash.Sum(nil)) != f.source.Digest {
 		f.err = f.source.changed()
 	}
-	f.err, f.disk = errors.Join(f.err, f.disk.Close()), nil
+	_ = f.disk.Close() // it was only read
+	f.disk = nil
 	return f.err
 }
 

@@ -45,14 +45,25 @@ func (s *scratch) path(name string) string {
 	return filepath.Join(s.dir, workName, filepath.FromSlash(name))
 }
 
-// takeScratch returns the idle folder that holds most of the inputs, or a new one.
+// takeScratch returns a folder that holds nothing but some of the inputs. If an
+// idle one cannot be cleared of an earlier task's, it makes a new one.
 func (w *Worker) takeScratch(inputs []input) (*scratch, error) {
+	if s := w.takeIdle(inputs); s != nil && s.keepOnly(inputs) == nil {
+		return s, nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.created++
+	s := &scratch{dir: filepath.Join(w.session.TempDir(), "scratch-"+strconv.Itoa(w.created)), copies: map[string]inputCopy{}}
+	return s, errors.Join(os.MkdirAll(s.path("."), 0o777), os.WriteFile(filepath.Join(s.dir, hereName), nil, 0o666))
+}
+
+// takeIdle returns the idle folder that holds most of the inputs, or nil.
+func (w *Worker) takeIdle(inputs []input) *scratch {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if len(w.idle) == 0 {
-		w.created++
-		s := &scratch{dir: filepath.Join(w.session.TempDir(), "scratch-"+strconv.Itoa(w.created)), copies: map[string]inputCopy{}}
-		return s, errors.Join(os.MkdirAll(s.path("."), 0o777), os.WriteFile(filepath.Join(s.dir, hereName), nil, 0o666))
+		return nil
 	}
 	best, most := 0, int64(-1)
 	for i, s := range w.idle {
@@ -68,13 +79,13 @@ func (w *Worker) takeScratch(inputs []input) (*scratch, error) {
 	}
 	s := w.idle[best]
 	w.idle = slices.Delete(w.idle, best, best+1)
-	return s, nil
+	return s
 }
 
 // returnScratch empties a folder of all but its inputs, and keeps it if that worked.
 func (w *Worker) returnScratch(s *scratch) {
 	if s.sweep() != nil || s.sweepBeside() != nil {
-		_ = safefile.RemoveAll(s.dir) // the session's end tries again
+		safefile.Discard(s.dir) // the session's end tries again
 		return
 	}
 	w.mu.Lock()
@@ -82,8 +93,8 @@ func (w *Worker) returnScratch(s *scratch) {
 	w.idle = append(w.idle, s)
 }
 
-// fill makes the work folder hold exactly the inputs.
-func (s *scratch) fill(ctx context.Context, inputs []input) error {
+// keepOnly removes the copies that are not among the inputs.
+func (s *scratch) keepOnly(inputs []input) error {
 	wanted := make(map[string]inputCopy, len(inputs))
 	for _, in := range inputs {
 		if c, ok := s.copies[in.Path]; ok && c.Content == in.Content {
@@ -92,10 +103,13 @@ func (s *scratch) fill(ctx context.Context, inputs []input) error {
 	}
 	unwanted := len(s.copies) - len(wanted)
 	if s.copies = wanted; unwanted > 0 {
-		if err := s.sweep(); err != nil {
-			return err
-		}
+		return s.sweep()
 	}
+	return nil
+}
+
+// fill copies in the inputs that the work folder lacks.
+func (s *scratch) fill(ctx context.Context, inputs []input) error {
 	absent := slices.DeleteFunc(slices.Clone(inputs), func(in input) bool {
 		_, present := s.copies[in.Path]
 		return present

@@ -83,7 +83,7 @@ func (w *Worker) discard(paths ...string) {
 		if os.Rename(path, bin) != nil {
 			bin = path
 		}
-		_ = safefile.RemoveAll(bin) // gc takes what stays
+		safefile.Discard(bin) // gc takes what stays
 	}
 }
 
