@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -62,7 +63,9 @@ func (e *environment) add(name, value string) {
 
 // command hands a script to the stage's shell, in this environment.
 func (e *environment) command(c *spec.Command, script, dir string) *exec.Cmd {
-	cmd := exec.Command(c.ShellWords[0], append(slices.Clone(c.ShellWords[1:]), script)...)
+	shell, err := findShell(c.ShellWords[0])
+	cmd := exec.Command(shell, append(slices.Clone(c.ShellWords[1:]), script)...)
+	cmd.Err = cmp.Or(err, cmd.Err)
 	cmd.Dir, cmd.Env = dir, slices.Clone(e.set)
 	for _, name := range e.letIn {
 		if value, ok := os.LookupEnv(name); ok {
