@@ -37,6 +37,14 @@ func (e *Experiment) Verify(ctx context.Context, options VerifyOptions) (*Verifi
 	if err != nil {
 		return nil, err
 	}
+	lock, err := e.ReadLock()
+	if err != nil {
+		return nil, err
+	}
+	if lock == nil {
+		return nil, problem.Errorf("there is no %s to verify against", e.Show(spec.LockName)).Hintf("wug run writes it")
+	}
+	defer e.spellAsIn(lock)()
 	temp, err := os.MkdirTemp("", "wug-verify-")
 	if err != nil {
 		return nil, err
@@ -45,9 +53,6 @@ func (e *Experiment) Verify(ctx context.Context, options VerifyOptions) (*Verifi
 	s, err := e.surveyInto(ctx, needed, filepath.Join(temp, spec.ResultsName))
 	if err != nil {
 		return nil, err
-	}
-	if s.lock == nil {
-		return nil, problem.Errorf("there is no %s to verify against", e.Show(spec.LockName)).Hintf("wug run writes it")
 	}
 	j := &judge{survey: s, options: options, named: named, Verification: &Verification{Findings: []Finding{}}, unrecorded: map[*group]string{}}
 	if report := s.foreseeLock(); report.State != LockMatches {

@@ -6,6 +6,7 @@ package filename
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -29,6 +30,13 @@ func Check(p string) error {
 	}
 	return nil
 }
+
+// notOnWindows follows Microsoft's "Naming Files, Paths, and Namespaces": reserved
+// characters, a dot or a space at the end of a name, and the names of devices.
+var notOnWindows = regexp.MustCompile(`[<>:"|?*\x00-\x1f]|[. ](/|$)|(^|/)(?i:CON|PRN|AUX|NUL|COM[1-9]|LPT[1-9])(/|$)`)
+
+// SuitsWindows reports whether Windows can have a file at a path that Check accepts.
+func SuitsWindows(p string) bool { return !notOnWindows.MatchString(p) }
 
 // Fold returns the name under which a case-blind disk files p.
 // It goes through upper case, where σ and ς are one letter.

@@ -24,6 +24,17 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestSuitsWindows(t *testing.T) {
+	for p, want := range map[string]bool{
+		"a/.b c/語.csv": true, "con=1/null": true,
+		"a:b": false, "why?/a": false, "a./b": false, "a/b ": false, "a/nul": false, "COM1/a": false,
+	} {
+		if filename.SuitsWindows(p) != want {
+			t.Errorf("%q: want %v", p, want)
+		}
+	}
+}
+
 func TestTree(t *testing.T) {
 	for _, c := range []struct{ first, second, want string }{
 		{"a/b", "a/c", "false <nil>"},

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ func (b *Bag) admit(tree filename.Tree, name string, mode fs.FileMode) error {
 		return b.malformed("the name %.60q… is too long", name)
 	case !mode.IsRegular():
 		return b.malformed("%q is a link or another special file", name)
+	case runtime.GOOS == "windows" && filename.Check(name) == nil && !filename.SuitsWindows(name):
+		return problem.In(b.Name).Errorf("Windows allows no file to be called %q", name).Hintf("open this bundle on Linux or macOS, or in WSL")
 	}
 	again, err := tree.Add(name)
 	if err != nil {

@@ -14,15 +14,16 @@ import (
 var (
 	// A percent sign is escaped only where it could be taken for an escape, so
 	// that a value such as 50% keeps its spelling.
-	needsEscape = regexp.MustCompile(`[/\\\x00-\x1f\x7f]|%[0-9A-F]{2}`)
+	needsEscape = regexp.MustCompile(`[/\\<>:"|?*\x00-\x1f\x7f]|[. ]$|%[0-9A-F]{2}`)
 	escaped     = regexp.MustCompile(`%[0-9A-F]{2}`)
 	axisName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
 // AxisFolder returns the name of the folder for one value of an axis: AXIS=VALUE,
-// with slashes and control characters written as %XX.
+// with %XX for what Windows forbids in a name: control characters, / \ < > : " | ? *,
+// and a dot or a space at the end. It is the same on every platform, as the lock must be.
 func AxisFolder(axis, value string) string {
-	if !strings.ContainsAny(value, `/\%`) && !strings.ContainsFunc(value, unicode.IsControl) {
+	if !strings.ContainsAny(value, `/\<>:"|?*. %`) && !strings.ContainsFunc(value, unicode.IsControl) {
 		return axis + "=" + value
 	}
 	return axis + "=" + needsEscape.ReplaceAllStringFunc(value, func(s string) string {

@@ -9,7 +9,11 @@ import (
 )
 
 func TestAxisFolder(t *testing.T) {
-	for value, want := range map[string]string{"1": "x=1", "50%": "x=50%", "a/b": "x=a%2Fb", "%2F": "x=%252F", "é = 1": "x=é = 1"} {
+	for value, want := range map[string]string{
+		"1": "x=1", "50%": "x=50%", "a/b": "x=a%2Fb", "%2F": "x=%252F", "é = 1": "x=é = 1",
+		"1:2": "x=1%3A2", `<"why?"|*>`: "x=%3C%22why%3F%22%7C%2A%3E", "et al.": "x=et al%2E", "a.. ": "x=a..%20",
+		"0.5": "x=0.5", " .a": "x= .a", "NUL": "x=NUL",
+	} {
 		if got := stage.AxisFolder("x", value); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -23,7 +27,7 @@ func TestAxisFolder(t *testing.T) {
 
 func TestAxisFolderRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := strings.Split("%%%25Ff0/\\=\n\x00\x7f é漢", "")
+	pieces := strings.Split("%%%25Ff0/\\=\n\x00\x7f é漢.:?\"3A", "")
 	for range 10_000 {
 		var value string
 		for range random.IntN(8) {
@@ -31,7 +35,7 @@ func TestAxisFolderRoundTrip(t *testing.T) {
 		}
 		folder := stage.AxisFolder("seed", value)
 		axis, got, ok := stage.ParseAxisFolder(folder)
-		if !ok || axis != "seed" || got != value || strings.ContainsAny(folder, "/\\\n\x00") {
+		if !ok || axis != "seed" || got != value || strings.ContainsAny(folder, "/\\\n\x00:?\"") || strings.TrimRight(folder, ". ") != folder {
 			t.Fatalf("%q became the folder %q, and then %q", value, folder, got)
 		}
 	}
