@@ -13,7 +13,15 @@ import (
 // Root returns the folder that holds the module's go.mod.
 func Root(t testing.TB) string {
 	t.Helper()
-	return filepath.Dir(strings.TrimSpace(Go(t, "", nil, "env", "GOMOD")))
+	dir, err := os.Getwd()
+	check(t, err)
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("there is no go.mod above the working folder")
+	return ""
 }
 
 // Go runs the go command in dir, without cgo and with further environment
@@ -37,9 +45,13 @@ var binaries sync.Map
 
 // Wug returns the path of the real binary, built from the source as it stands.
 // Settings such as "GOARCH=arm64" or "GOFLAGS=-tags=purego" give another build.
-// The file is called wug, so its folder can go on PATH.
+// The file is called wug, so its folder can go on PATH. Where there is no go
+// command, as under Wine, WUG_TEST_BINARY names the default build.
 func Wug(t testing.TB, settings ...string) string {
 	t.Helper()
+	if path := os.Getenv("WUG_TEST_BINARY"); path != "" && len(settings) == 0 {
+		return path
+	}
 	name := strings.Join(append([]string{"test"}, settings...), "_")
 	if path, ok := binaries.Load(name); ok {
 		return path.(string)
@@ -52,7 +64,8 @@ func Wug(t testing.TB, settings ...string) string {
 	scratch, err := os.MkdirTemp(dir, "build")
 	check(t, err)
 	defer func() { check(t, os.RemoveAll(scratch)) }()
-	built, path := filepath.Join(scratch, "wug"), filepath.Join(dir, "wug")
+	program := "wug" + strings.TrimSpace(Go(t, root, settings, "env", "GOEXE"))
+	built, path := filepath.Join(scratch, program), filepath.Join(dir, program)
 	Go(t, root, settings, "build", "-buildvcs=false", "-o", built, "./cmd/wug")
 	check(t, os.Rename(built, path))
 	binaries.Store(name, path)
