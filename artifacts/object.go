@@ -43,7 +43,7 @@ func (s *Store) Has(d Digest) bool {
 // once it has returned nil.
 func (s *Store) Get(ctx context.Context, d Digest, w io.Writer) error {
 	path := s.objectPath(d)
-	f, err := os.Open(path)
+	f, err := safefile.Open(path)
 	if err != nil {
 		return miss(path, err)
 	}

@@ -58,7 +58,7 @@ func (s *Session) OpenPacked(ctx context.Context, d Digest) (*os.File, error) {
 	if err := s.Get(ctx, d, io.Discard); err != nil {
 		return nil, err
 	}
-	return os.Open(s.objectPath(d))
+	return safefile.Open(s.objectPath(d))
 }
 
 // PutPacked stores an object's file, if CheckPacked passes it.

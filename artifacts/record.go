@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -109,7 +110,12 @@ func (s *Session) putSealed(path string, line []byte) error {
 
 // readSealed returns the first line of a file, if its checksum is right.
 func readSealed(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	f, err := safefile.Open(path)
+	if err != nil {
+		return nil, miss(path, err)
+	}
+	defer f.Close()
+	data, err := io.ReadAll(f)
 	if err != nil {
 		return nil, miss(path, err)
 	}

@@ -50,7 +50,18 @@ func Temp(dir string, mode fs.FileMode, fill func(io.Writer) error) (string, err
 
 // Rename moves a file into place, making its folder if need be.
 func Rename(from, to string) error {
-	return inFolder(to, func() error { return os.Rename(from, to) })
+	return inFolder(to, func() error { return rename(from, to) })
+}
+
+func rename(from, to string) error { return patiently(func() error { return os.Rename(from, to) }) }
+
+// Open is os.Open for a file that another process may be renaming into place.
+func Open(path string) (f *os.File, err error) {
+	err = patiently(func() error {
+		f, err = os.Open(path)
+		return err
+	})
+	return f, err
 }
 
 // Move is Rename, also to another file system.
@@ -133,7 +144,7 @@ func replace(path string, fill func(io.Writer) error) error {
 	if old, err := os.Stat(path); err == nil {
 		_ = os.Chmod(temp, old.Mode().Perm()) // some file systems have no permissions
 	}
-	return os.Rename(temp, path)
+	return rename(temp, path)
 }
 
 // TempSuffix ends the name of the file that Replace is writing.
