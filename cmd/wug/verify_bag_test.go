@@ -273,8 +273,9 @@ func TestPromise15MalformedBundlesAreRefused(t *testing.T) {
 	if _, err := os.Lstat(escaped); err == nil {
 		t.Error("a member escaped")
 	}
-	r.zip(good.replacing("data/experiment.yaml", "café 100%.csv", filepath.Join(r.dir, "good.zip")).resealed())
-	r.expect(2, "p.zip/data/experiment.yaml:1: "+filepath.Join(r.dir, "good.zip")+" is outside this bundle", "verify", "p.zip")
+	outside := filepath.ToSlash(filepath.Join(r.dir, "good.zip"))
+	r.zip(good.replacing("data/experiment.yaml", "café 100%.csv", outside).resealed())
+	r.expect(2, filepath.FromSlash("p.zip/data/experiment.yaml")+":1: "+outside+" is outside this bundle", "verify", "p.zip")
 	whole := r.zip(good)
 	r.write("p.zip", whole[:len(whole)/2])
 	r.expect(2, "cut short", "verify", "p.zip")

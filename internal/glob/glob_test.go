@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/internal/testenv"
 )
 
 func write(t *testing.T, tree fstest.MapFS) string {
@@ -59,6 +60,7 @@ func TestExpandAndCoversAgree(t *testing.T) {
 }
 
 func TestLinksAndSkips(t *testing.T) {
+	testenv.NeedLinks(t)
 	link := func(to string) *fstest.MapFile { return &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(to)} }
 	root := write(t, fstest.MapFS{
 		"real/a": {}, "in/skipped/b": {},

@@ -4,9 +4,12 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/wug/wug/internal/testenv"
 )
 
 func TestLinksAreFollowed(t *testing.T) {
+	testenv.NeedLinks(t)
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)

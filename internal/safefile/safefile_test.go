@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/wug/wug/internal/safefile"
+	"github.com/wug/wug/internal/testenv"
 )
 
 func check(t *testing.T, err error) {
@@ -38,15 +39,18 @@ func TestCreateLeavesAWholeFileOrNone(t *testing.T) {
 }
 
 func TestReplaceKeepsLinkAndPermissions(t *testing.T) {
+	testenv.NeedLinks(t)
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("real", []byte("old"), 0o600))
 	check(t, os.WriteFile(".real"+safefile.TempSuffix, []byte("left by a kill"), 0o666))
 	check(t, os.Symlink("real", "link"))
+	old, err := os.Stat("real")
+	check(t, err)
 	check(t, safefile.Replace("link", []byte("new")))
 	wantText(t, "real", "new")
 	info, err := os.Stat("real")
 	check(t, err)
-	if entries, _ := os.ReadDir("."); info.Mode().Perm() != 0o600 || len(entries) != 2 {
+	if entries, _ := os.ReadDir("."); info.Mode() != old.Mode() || len(entries) != 2 {
 		t.Errorf("the mode is %v, and the folder holds %v", info.Mode(), entries)
 	}
 }

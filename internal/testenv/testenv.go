@@ -5,6 +5,8 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -36,6 +38,20 @@ func Python(t testing.TB, modules ...string) string {
 	}
 	missing(t, strings.Join(append([]string{"python3"}, modules...), " with "))
 	return ""
+}
+
+// NeedLinks skips a test on a Windows that makes no symbolic links. There it takes
+// a privilege, and Wine reports success but makes none.
+func NeedLinks(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "windows" {
+		return
+	}
+	link := filepath.Join(t.TempDir(), "link")
+	_ = os.Symlink(".", link) // only the link itself tells
+	if _, err := os.Readlink(link); err != nil {
+		t.Skip("this system makes no symbolic links")
+	}
 }
 
 func missing(t testing.TB, what string) {

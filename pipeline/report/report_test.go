@@ -45,6 +45,11 @@ func write(t *testing.T, dir string, options report.Options, set ...string) []by
 	t.Helper()
 	e, err := pipeline.Open(dir, pipeline.Config{Stages: wug.Stages(), Set: set})
 	check(t, err)
+	for _, stage := range e.Spec.Stages {
+		if stage.Command != nil {
+			testenv.Need(t, "bash")
+		}
+	}
 	_, err = e.Run(t.Context(), pipeline.RunOptions{})
 	check(t, err)
 	status, err := e.Status(t.Context(), pipeline.StatusOptions{})

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/testenv"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/results"
 	"github.com/wug/wug/pipeline/stamps"
@@ -131,7 +132,9 @@ func TestMissLeavesTheOldResultWhole(t *testing.T) {
 
 func TestFilesOfAnUnfinishedRunAreStillOwn(t *testing.T) {
 	f := newFixture(t)
-	f.check(f.writer().Place(t.Context(), f.entry(texts{"a": "1", "b": "1"}))) // never closed, as after a kill
+	killed := f.writer()
+	f.check(killed.Place(t.Context(), f.entry(texts{"a": "1", "b": "1"})))
+	f.check(killed.Abandon())
 	f.run(texts{"a": "2"})
 	f.want(texts{"results/fit/a": "2"})
 }
@@ -151,6 +154,7 @@ func TestReplacedResultEntersAStoreThatLackedIt(t *testing.T) {
 }
 
 func TestPruneStaysInsideTheFolder(t *testing.T) {
+	testenv.NeedLinks(t)
 	f := newFixture(t)
 	f.run(texts{"a": "1"})
 	f.check(os.Rename("results/fit", "archive"))

@@ -3,6 +3,7 @@ package worker
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/wug/wug/artifacts"
@@ -18,6 +19,9 @@ func TestOnlyAnUntouchedCheckpointIsPassedOn(t *testing.T) {
 		"read-only": {func(dir string) error { return os.Chmod(dir, 0o500) }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "read-only" && runtime.GOOS == "windows" {
+				t.Skip("Windows has no read-only folders")
+			}
 			w := newWorker(t)
 			first, second := filepath.Join(w.stateDir, "first"), filepath.Join(w.stateDir, "second")
 			must(t, w.takeCheckpoint(first))

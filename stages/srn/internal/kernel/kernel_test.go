@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/wug/wug/internal/testenv"
 )
 
 // An arena deals out random operands with NaNs on both sides: a kernel that reads past one
@@ -166,7 +168,7 @@ func TestFloatsAreAligned(t *testing.T) {
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	folder := t.TempDir()
-	generate := exec.Command("go", "run", "-C", "gen", ".", folder)
+	generate := exec.Command(testenv.Need(t, "go"), "run", "-C", "gen", ".", folder)
 	// The generator runs on this machine, whatever the tests were built for.
 	generate.Env = append(os.Environ(), "GOOS=", "GOARCH=")
 	if output, err := generate.CombinedOutput(); err != nil {
