@@ -1,5 +1,6 @@
-# Another release of Go may compress PNG and PDF differently, so the toolchain
-# is the one that go.mod names. The go command fetches it if need be.
+# Results do not depend on the release of Go, which .ci/newest-go.sh checks. The
+# binary and its archives do, so make uses the release that go.mod names. The go
+# command fetches it if need be.
 export GOTOOLCHAIN := go$(shell sed -n 's/^go //p' go.mod)
 export CGO_ENABLED := 0
 

@@ -2,6 +2,7 @@ package wug
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/go-cmp/cmp"
@@ -191,6 +193,7 @@ func TestTargetsAgreeOnSmallRuns(t *testing.T) {
 	}{
 		{"tourigny2010", "experiments/tourigny2010", []string{"--set", "train.epochs=3", "--set", "seed=1..2"}, emulated},
 		{"howell2001", "experiments/howell2001", []string{"--set", "train.epochs=3", "--set", "seed=1..3"}, emulated},
+		{"time axes", timeExperiment(t), nil, []target{amd64v3, portable.slow(), arm64.slow()}},
 		{"pooled methods", pooledExperiment(t), nil, []target{noAVX512, amd64v3, portable.slow(), arm64.slow()}},
 	} {
 		for _, tg := range tt.targets {
@@ -218,6 +221,23 @@ stages:
   split: {uses: tourigny/split, inputs: [grammar]}
   train: {uses: tourigny/train, inputs: [grammar, split], each: [method], params: {epochs: 127, hidden: 10}}
   observe: {uses: tourigny/observe, inputs: [grammar, split]}
+`), 0o666))
+	return dir
+}
+
+// timeExperiment draws noisy figures, whose many blocks make the compressor choose between codes.
+func timeExperiment(t *testing.T) string {
+	dir := t.TempDir()
+	data := []byte("day,at,y\n")
+	for i := range 400 {
+		start := time.Date(2024, time.March, 30, 0, 0, 0, 0, time.UTC)
+		at := start.Add(time.Duration(i*i) * 1234 * time.Millisecond)
+		data = fmt.Appendf(data, "%s,%s,%d\n", start.AddDate(0, 0, i).Format(time.DateOnly), at.Format(time.RFC3339Nano), i*i%101)
+	}
+	check(t, os.WriteFile(filepath.Join(dir, "data.csv"), data, 0o666))
+	check(t, os.WriteFile(filepath.Join(dir, "experiment.yaml"), []byte(`
+stages:
+  figures: {uses: plot, inputs: [data.csv], params: {figures: {days: {x: day, y: y}, times: {x: at, y: y, mark: point}}}}
 `), 0o666))
 	return dir
 }

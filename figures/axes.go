@@ -31,6 +31,9 @@ func newPanel(c *chart, set *typesetter) panel {
 		}
 	}
 	p.x = newScale(left, right, c.Limits.X, c.isLog("x"))
+	if c.isTime {
+		p.x = newTimeScale(left, right)
+	}
 	if c.categories != nil {
 		p.x = scale{low: -0.5, high: float64(len(c.categories)) - 0.5}
 	}

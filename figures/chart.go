@@ -10,13 +10,14 @@ import (
 	"github.com/wug/wug/internal/table"
 )
 
-const mostCategories = 300
-
 // A chart is what a figure shows: the means of a table, and its text.
 type chart struct {
 	Description
 	series     []series
-	categories []string // nil if x is a number; otherwise a datum's x is an index here
+	categories []string // nil if x is a number or a time; otherwise a datum's x is an index here
+	// isTime says that a datum's x is seconds since 1970 on the clock of zone, which may be unknown.
+	isTime bool
+	zone   string
 	// hasLegend is false for one colour, and for colours that only repeat the categories.
 	hasLegend bool
 	shading   shading // of tiles
@@ -77,38 +78,6 @@ func (c *chart) addColors(t *table.Table, xs []float64) error {
 	}
 	c.hasLegend = len(c.Y) > 1 || c.Color != "" && (c.categories == nil || !strings.EqualFold(c.Color, c.X))
 	return c.addSeries(t, xs, c.inOrder(colors, c.Color, c.Order.Color), c.Y)
-}
-
-// positions returns each row's x, and sets the categories if there are any.
-func (c *chart) positions(t *table.Table) ([]float64, error) {
-	if c.isLog("x") || len(c.Limits.X) > 0 || !c.listsCategories() && t.IsNumeric(c.X) {
-		return drawable(t, c.X)
-	}
-	groups, err := c.categoriesOf(t, c.X, c.Order.X)
-	if err != nil {
-		return nil, err
-	}
-	xs := make([]float64, t.Len())
-	for i, g := range groups {
-		c.categories = append(c.categories, c.name(g.Labels[0]))
-		for _, row := range g.Rows {
-			xs[row] = float64(i)
-		}
-	}
-	return xs, nil
-}
-
-// categoriesOf returns the rows of each value of a column, in the order to draw them.
-func (c *chart) categoriesOf(t *table.Table, column string, order []string) ([]table.Group, error) {
-	groups, err := t.GroupBy(column)
-	if err != nil {
-		return nil, err
-	}
-	if len(groups) > mostCategories {
-		return nil, problem.Errorf("column %q has %d values, and a figure holds no more than %d categories", column, len(groups), mostCategories).
-			Hintf("keep fewer rows with where or, if they are numbers, draw lines or points")
-	}
-	return c.inOrder(groups, column, order), nil
 }
 
 // drawable returns a column of numbers whose squares cannot overflow.

@@ -33,7 +33,7 @@ const (
 // Description says how to draw a table. Its tags are those of package stage.
 type Description struct {
 	Mark    Mark              `json:"mark" default:"line" enum:"line,band,bar,point,tile" help:"point and bar (grouped) have error bars, and band is a line with its error shaded; line has markers and error bars up to 30 points, and is like band beyond; tile is a heat map"`
-	X       string            `json:"x" required:"true" help:"the column along the horizontal axis; it gives categories for bars and tiles, or when it holds text"`
+	X       string            `json:"x" required:"true" help:"the column along the horizontal axis; dates give a time axis; it gives categories for bars and tiles, or when it holds other text"`
 	Y       []string          `json:"y" required:"true" help:"the column of numbers to draw, or several, which become the colours; rows that share an x and a colour are averaged. For tiles, the column of categories down the side"`
 	Color   string            `json:"color" help:"the column whose values each get their own colour and pattern. For tiles, the column of numbers, averaged within each tile"`
 	Unit    []string          `json:"unit,omitempty" help:"columns, such as seed or participant, within which rows are averaged first, so that the error is over units and not over rows"`
@@ -61,7 +61,7 @@ type Labels struct {
 
 // Order lists values as the table spells them.
 type Order struct {
-	X     []string `json:"x" help:"values of x, from left to right; this makes categories of numbers too"`
+	X     []string `json:"x" help:"values of x, from left to right; this makes categories of numbers and dates too"`
 	Y     []string `json:"y,omitempty" help:"for tiles, values of y, from top to bottom"`
 	Color []string `json:"color" help:"values of color, first to last"`
 }

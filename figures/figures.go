@@ -1,11 +1,9 @@
 // Package figures draws a table as a figure, in PDF, SVG and PNG, with the same
-// bytes on every platform.
+// bytes on every platform and with every release of Go.
 //
 // A table and a Description give a chart, which holds the means and the text. A
 // page lays the chart out around gonum/plot's axes and draws it on a scene, from
 // which each format is written.
-//
-// Of this module it imports only table, stats and problem.
 package figures
 
 import (

@@ -73,9 +73,12 @@ func (g *page) layOutX(p panel) vg.Length {
 	labels := &g.axes.X.Tick.Label
 	labels.Rotation, labels.XAlign, g.indent = 0, draw.XCenter, 0
 	var ticks []plot.Tick
-	if p.categories == nil {
+	switch {
+	case p.isTime:
+		ticks = p.timeTicks(g.set, length)
+	case p.categories == nil:
 		ticks = p.xTicks(g.set, length)
-	} else {
+	default:
 		var slanted bool
 		var needed vg.Length
 		ticks, slanted, needed = p.categoryTicks(g.set, length)

@@ -6,6 +6,8 @@ import (
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-pdf/fpdf"
+
+	"github.com/wug/wug/internal/figurefile"
 )
 
 // pdf embeds the glyphs in use as a TrueType font, as journals ask.
@@ -32,8 +34,10 @@ func (s *scene) pdf() ([]byte, error) {
 		t.writePDF(doc, inPoints(s.height))
 	}
 	var b bytes.Buffer
-	err := doc.Output(&b)
-	return b.Bytes(), err
+	if err := doc.Output(&b); err != nil {
+		return nil, err
+	}
+	return figurefile.RecompressPDF(b.Bytes())
 }
 
 func (s shape) writePDF(doc *fpdf.Fpdf) {

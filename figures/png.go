@@ -2,9 +2,10 @@ package figures
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/crc32"
+
+	"github.com/wug/wug/internal/figurefile"
 )
 
 // png encodes the bitmap. Package image/png cannot record the resolution, which
@@ -26,14 +27,10 @@ func (b *bitmap) png() ([]byte, error) {
 	return appendChunk(out, "IEND", nil), nil
 }
 
-// compress leaves rows unfiltered, which suits flat colours. It uses the standard
-// library's deflate, which unlike klauspost's makes no choice in floating point.
+// compress leaves rows unfiltered, which suits flat colours.
 func (b *bitmap) compress() ([]byte, error) {
 	var data bytes.Buffer
-	w, err := zlib.NewWriterLevel(&data, zlib.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
+	w := figurefile.Compressor(&data)
 	row := make([]byte, 1+3*b.width) // the first byte names the filter
 	for y := range b.height {
 		copy(row[1:], b.pixels[3*b.width*y:])
@@ -41,7 +38,7 @@ func (b *bitmap) compress() ([]byte, error) {
 			return nil, err
 		}
 	}
-	err = w.Close()
+	err := w.Close()
 	return data.Bytes(), err
 }
 

@@ -40,7 +40,11 @@ func (c *chart) setTitles() {
 	}
 	c.title = c.Title
 	c.caption = orElse(c.Caption, c.errorCaption())
-	c.xTitle = orElse(c.Labels.X, c.name(c.X))
+	xColumn := c.name(c.X)
+	if c.zone != "" {
+		xColumn += " (" + c.zone + ")"
+	}
+	c.xTitle = orElse(c.Labels.X, xColumn)
 	c.yTitle = orElse(c.Labels.Y, c.name(yColumn))
 	c.legendTitle = orElse(c.Labels.Color, c.name(c.Color))
 }

@@ -2,13 +2,13 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/figurefile"
 	"github.com/wug/wug/internal/nearly"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/spec"
@@ -29,6 +29,8 @@ const (
 	unlike likeness = iota
 	// alike is within what the stage's compare allows.
 	alike
+	// recompressed is the same figure once it is decoded, which needs no compare.
+	recompressed
 	// unknown has a tolerance, but the lock's bytes are nowhere to be had.
 	unknown
 )
@@ -39,14 +41,14 @@ type lockComparison struct {
 	// changed those among them that ask for other work.
 	differing, changed []*ledger.Entry
 	drift              []Drift
-	// excused has the results, by name, that differ without being drift.
+	// excused has the results, by name, that only their compare keeps from being drift.
 	excused map[string]likeness
-	// swaps are the pairs of digests, old and new, of those results.
-	swaps map[[2]string]bool
+	// swaps are the pairs of digests, old and new, that differ without being drift.
+	swaps map[[2]string]likeness
 }
 
 func (s *survey) compareLock(ctx context.Context) *lockComparison {
-	c := &lockComparison{excused: map[string]likeness{}, swaps: map[[2]string]bool{}}
+	c := &lockComparison{excused: map[string]likeness{}, swaps: map[[2]string]likeness{}}
 	for _, t := range s.Tasks {
 		now := s.settled[t.index]
 		if now == nil {
@@ -60,18 +62,44 @@ func (s *survey) compareLock(ctx context.Context) *lockComparison {
 		c.differing = append(c.differing, now)
 		if !exact && (old == nil || !c.onlySwapsDiffer(old, now)) {
 			c.changed = append(c.changed, now)
-		} else if outputs := s.unexcused(ctx, c, t, old); len(outputs) > 0 {
+			continue
+		}
+		switch outputs := s.unexcused(ctx, c, t, old); {
+		case len(outputs) == 0:
+		case c.readsRecompressed(old, now): // it was given other bytes, so it may write others
+			c.changed = append(c.changed, now)
+		default:
 			c.drift = append(c.drift, Drift{t.ID, outputs, s.driftCause(old, now)})
 		}
 	}
 	return c
 }
 
-// onlySwapsDiffer reports whether a task is the lock's, but for inputs that differ as their compare allows.
+// swap returns how the two sides of a changed input or output stand to each other.
+func (c *lockComparison) swap(change ledger.Change) likeness {
+	return c.swaps[[2]string{change.Old, change.New}]
+}
+
+// output returns how a task's changed output stands to the lock's.
+func (c *lockComparison) output(t *Task, change ledger.Change) likeness {
+	if c.swap(change) == recompressed {
+		return recompressed
+	}
+	return c.excused[t.ID+"/"+change.Name]
+}
+
+// readsRecompressed reports whether a task reads a figure that is the lock's but for its compression.
+func (c *lockComparison) readsRecompressed(old, now *ledger.Entry) bool {
+	return slices.ContainsFunc(ledger.InputChanges(ledger.Upstream, old, now), func(change ledger.Change) bool {
+		return c.swap(change) == recompressed
+	})
+}
+
+// onlySwapsDiffer reports whether a task is the lock's, but for inputs that differ without being drift.
 func (c *lockComparison) onlySwapsDiffer(old, now *ledger.Entry) bool {
 	return len(c.swaps) > 0 && len(ownChanges(old, now)) == 0 &&
 		!slices.ContainsFunc(ledger.InputChanges(ledger.Upstream, old, now), func(change ledger.Change) bool {
-			return !c.swaps[[2]string{change.Old, change.New}]
+			return c.swap(change) == unlike
 		})
 }
 
@@ -80,39 +108,65 @@ func (s *survey) unexcused(ctx context.Context, c *lockComparison, t *Task, old 
 	changes := ledger.FileChanges(ledger.Output, old.Outputs, s.settled[t.index].Outputs)
 	return slices.DeleteFunc(changes, func(change ledger.Change) bool {
 		like := s.liken(ctx, t.Stage, old, s.settled[t.index], change)
-		if like != unlike {
-			c.excused[t.ID+"/"+change.Name], c.swaps[[2]string{change.Old, change.New}] = like, true
+		if like == unlike {
+			return false
 		}
-		return like != unlike
+		c.swaps[[2]string{change.Old, change.New}] = like
+		if like != recompressed {
+			c.excused[t.ID+"/"+change.Name] = like
+		}
+		return true
 	})
 }
 
 func (s *survey) liken(ctx context.Context, stage *spec.Stage, old, now *ledger.Entry, change ledger.Change) likeness {
 	leeway := stage.Leeway(change.Name)
 	switch {
-	case leeway == nil || change.Old == "" || change.New == "":
+	case change.Old == "" || change.New == "":
 		return unlike
-	case leeway.Exists:
+	case leeway != nil && leeway.Exists:
 		return alike
+	case change.Old != change.New && s.sameFigure(ctx, old, now, change.Name): // else only its mode changed
+		return recompressed
+	case leeway == nil:
+		return unlike
 	}
-	before, errBefore := s.openResult(ctx, old, change.Name)
-	if errBefore == nil {
-		defer before.Close()
-	}
-	after, errAfter := s.openResult(ctx, now, change.Name)
-	if errAfter == nil {
-		defer after.Close()
-	}
-	if errors.Join(errBefore, errAfter) != nil {
-		return unknown
-	}
-	switch same, err := nearly.Equal(before, after, leeway.Relative, leeway.Absolute); {
+	switch same, err := s.sameBy(ctx, old, now, change.Name, func(before, after io.Reader) (bool, error) {
+		return nearly.Equal(before, after, leeway.Relative, leeway.Absolute)
+	}); {
 	case err != nil:
 		return unknown
 	case same:
 		return alike
 	}
 	return unlike
+}
+
+// sameFigure reports whether an output differs only in its compression. Without
+// the old bytes it says no, or else a changed figure would pass.
+func (s *survey) sameFigure(ctx context.Context, old, now *ledger.Entry, output string) bool {
+	if !figurefile.Decodable(output) {
+		return false
+	}
+	same, err := s.sameBy(ctx, old, now, output, func(before, after io.Reader) (bool, error) {
+		return figurefile.Same(output, before, after), nil
+	})
+	return same && err == nil
+}
+
+// sameBy opens two versions of an output, and compares them with equal.
+func (s *survey) sameBy(ctx context.Context, old, now *ledger.Entry, output string, equal func(before, after io.Reader) (bool, error)) (bool, error) {
+	before, err := s.openResult(ctx, old, output)
+	if err != nil {
+		return false, err
+	}
+	defer before.Close()
+	after, err := s.openResult(ctx, now, output)
+	if err != nil {
+		return false, err
+	}
+	defer after.Close()
+	return equal(before, after)
 }
 
 // openResult opens an entry's output wherever its very bytes are: in a results folder, or in the store.
@@ -150,7 +204,7 @@ func (s *survey) driftCause(locked, now *ledger.Entry) string {
 		}
 	}
 	if now.Uses != "" {
-		return "the lock was made by another version of wug or Go, in which " + now.Uses + " differs, or it was edited"
+		return "the lock was made by another version of wug, in which " + now.Uses + " differs, or it was edited"
 	}
 	return "the lock was made with other versions of the installed programs, or the program is not deterministic"
 }

@@ -37,6 +37,8 @@ type Finding struct {
 	Reason  string  `json:"reason,omitempty"`
 	// Loose says that the result holds only by its stage's compare.
 	Loose bool `json:"by_compare,omitempty"`
+	// Recompressed says that a figure is the lock's once both are decoded, and has other bytes.
+	Recompressed bool `json:"recompressed,omitempty"`
 	// Cells are set for the first table of its name that came out differently.
 	Cells *cells.Comparison `json:"cells,omitempty"`
 }
@@ -92,7 +94,7 @@ func (j *judge) judgeAll(ctx context.Context) {
 	j.judgeStrays()
 }
 
-// judgeTask returns the finding for a task's outputs in general, and those that differ from the lock's.
+// judgeTask returns the finding for a task's outputs in general, and those whose bytes are not the lock's.
 func (j *judge) judgeTask(t *Task) (Finding, []ledger.Change) {
 	whole := Finding{Name: t.ID, Task: t.ID, Verdict: NotChecked}
 	old, now, result := j.lock[t.ID], j.settled[t.index], j.outcomes[t]
@@ -112,11 +114,10 @@ func (j *judge) judgeTask(t *Task) (Finding, []ledger.Change) {
 		if whole.Verdict = Reproduced; doubt != "" {
 			whole.Verdict, whole.Reason = NotChecked, "it follows from the recorded results of "+doubt+", but those were not checked"
 		}
-		changes := slices.DeleteFunc(ledger.FileChanges(ledger.Output, old.Outputs, now.Outputs), func(c ledger.Change) bool {
-			return j.comparison.excused[t.ID+"/"+c.Name] != unlike
-		})
-		if len(changes) > 0 && j.First == nil {
-			j.First = &Drift{Task: t.ID, Outputs: changes, Cause: j.cause(t)}
+		changes := ledger.FileChanges(ledger.Output, old.Outputs, now.Outputs)
+		unexcused := slices.DeleteFunc(slices.Clone(changes), func(c ledger.Change) bool { return j.comparison.output(t, c) != unlike })
+		if len(unexcused) > 0 && j.First == nil {
+			j.First = &Drift{Task: t.ID, Outputs: unexcused, Cause: j.cause(t)}
 		}
 		return whole, changes
 	}
@@ -148,6 +149,9 @@ func (j *judge) cause(t *Task) string {
 	old := j.locked(t, now)
 	if own := ownChanges(old, now); len(own) > 0 {
 		return "since the lock was written, " + describe(own)
+	}
+	if j.comparison.readsRecompressed(old, now) {
+		return "it reads a figure that is the lock's, but compressed differently"
 	}
 	if slices.Contains(j.comparison.changed, now) {
 		return "the lock has it with other inputs than the stages above it wrote"

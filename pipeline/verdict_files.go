@@ -27,9 +27,9 @@ func (j *judge) judgeFiles(ctx context.Context, t *Task, whole Finding, changes 
 	if old == nil {
 		return
 	}
-	differs, faults := map[string]bool{}, map[string]ledger.Change{}
+	differs, faults := map[string]likeness{}, map[string]ledger.Change{}
 	for _, c := range changes {
-		if differs[c.Name] = true; c.Old == "" {
+		if differs[c.Name] = j.comparison.output(t, c); c.Old == "" {
 			j.Findings = append(j.Findings, Finding{Name: t.ID + "/" + c.Name, Task: t.ID, Verdict: Different, Reason: "the lock does not have it"})
 		}
 	}
@@ -39,10 +39,11 @@ func (j *judge) judgeFiles(ctx context.Context, t *Task, whole Finding, changes 
 	for _, output := range old.Outputs {
 		f := whole
 		f.Name = t.ID + "/" + output.Path
-		if differs[output.Path] {
+		like, differ := differs[output.Path]
+		if differ && like == unlike {
 			f.Verdict, f.Reason, f.Cells = Different, "", j.cells(ctx, t, output.Path)
 		}
-		f.allow(t.Stage.Leeway(output.Path), j.comparison.excused[f.Name])
+		f.allow(t.Stage.Leeway(output.Path), like)
 		switch fault, isFaulty := faults[output.Path]; {
 		case !isFaulty || fault.New == fault.Old: // a copy may lose the executable bit
 		case fault.New != "":
@@ -58,22 +59,24 @@ func (j *judge) judgeFiles(ctx context.Context, t *Task, whole Finding, changes 
 
 func (f *Finding) lower(to Verdict, reason string) {
 	if to.Worse(f.Verdict) {
-		f.Verdict, f.Reason, f.Loose = to, reason, false
+		f.Verdict, f.Reason, f.Loose, f.Recompressed = to, reason, false, false
 	}
 }
 
-// allow notes that a result's bytes differ, and that compare may excuse them.
+// allow notes that a result's bytes differ, and what may excuse them.
 func (f *Finding) allow(leeway *spec.Leeway, like likeness) {
 	switch {
 	case like == unknown:
 		f.lower(NotChecked, noOldBytes)
 	case like == alike && NotChecked.Worse(f.Verdict):
 		f.Reason, f.Loose = leeway.String(), true
+	case like == recompressed && NotChecked.Worse(f.Verdict):
+		f.Reason, f.Recompressed = "the same contents, compressed differently", true
 	}
 }
 
 // judgeCopy passes a file of the results folder that is not the lock's only if a
-// run wrote it there, within the stage's compare.
+// run wrote it there, and it is the same figure or within the stage's compare.
 func (j *judge) judgeCopy(ctx context.Context, t *Task, fault ledger.Change, f *Finding) {
 	like := unlike
 	if last := j.recorded.Manifest[t.ID]; last != nil {
