@@ -63,6 +63,8 @@ func TestCompare(t *testing.T) {
 		{"notation", "g,v,b a,1.5,true b,NA,false", "g;v;b\r a;1,50;TRUE\r b;;FALSE", "[g]"},
 		{"long identifiers", "g,v a,9007199254740992", "g,v a,9007199254740993", "[g] [a]v:9007199254740992>9007199254740993"},
 		{"infinity", "g,v a,Inf b,1.5", "g,v a,-Inf b,1.50", "[g] [a]v:Inf>-Inf"},
+		{"labels are text", "item,v 2.1,1 2.10,2", "item,v 2.10,1 2.1,2", "[item] [2.10]v:2>1 [2.1]v:1>2"},
+		{"padded labels", "id,v 07,1 8,2", "id,v 7,1 8.0,2", "[id] +[7] -[07]"},
 		{"no rows", "g,v", "g,v a,1", "[g] +[a]"},
 	} {
 		if got := describe(t, c.old, c.now, cells.Tolerance{}); got != c.want {

@@ -145,7 +145,7 @@ func (l *layout) sample(c int, places []place) sample {
 }
 
 func (t Tolerance) accepts(old, now sample) bool {
-	if old.identity == now.identity || old.mean == now.mean && table.Same(old.text, now.text) {
+	if old.identity == now.identity || old.mean == now.mean && table.SameValue(old.text, now.text) {
 		return true
 	}
 	return t != Tolerance{} && math.Abs(now.mean-old.mean) <= t.Absolute+float64(t.Relative*math.Abs(old.mean))

@@ -53,21 +53,26 @@ func (p partition) unique() bool {
 	return true
 }
 
-// by partitions the rows by their values in the given columns.
+// by partitions the rows by their labels in the given columns.
 func (l *layout) by(columns ...int) partition {
 	p := whole(l.sheets)
 	for n, c := range columns {
 		next, ok := l.byColumn[c]
 		if !ok {
-			next = classify(l.sheets, func(i, row int) identity { return l.sheets[i].columns[c].identity(row) })
+			next = classify(l.sheets, func(i, row int) string { return l.sheets[i].columns[c].labels[row] })
 			l.byColumn[c] = next
 		}
 		if n > 0 {
-			next = classify(l.sheets, func(i, row int) [2]int32 { return [2]int32{p.classes[i][row], next.classes[i][row]} })
+			next = l.split(p, next)
 		}
 		p = next
 	}
 	return p
+}
+
+// split partitions the rows by both p and q.
+func (l *layout) split(p, q partition) partition {
+	return classify(l.sheets, func(i, row int) [2]int32 { return [2]int32{p.classes[i][row], q.classes[i][row]} })
 }
 
 // inferKeys chooses as few columns as tell the rows apart: labels from the left,
@@ -154,13 +159,13 @@ func (l *layout) match(keys []int) partition {
 	if byKey.unique() {
 		return byKey
 	}
-	var shared []int
+	byValues := byKey
 	for c, column := range l.columns {
 		if column.State == Same {
-			shared = append(shared, c)
+			byValues = l.split(byValues, classify(l.sheets, func(i, row int) identity { return l.sheets[i].columns[c].identity(row) }))
 		}
 	}
-	alike := l.numbered(l.by(shared...), nil)
+	alike := l.numbered(byValues, nil)
 	sheetsWith := make([]int, alike.count)
 	for _, class := range slices.Concat(alike.classes...) {
 		sheetsWith[class]++

@@ -18,6 +18,8 @@ type sheet struct {
 // values is one column of one table. Its slices are nil if the table lacks it.
 type values struct {
 	texts []string
+	// labels tell rows apart as text does: 2.1 and 2.10 are two items.
+	labels []string
 	// numbers has NaN for any other cell.
 	numbers []float64
 	numeric bool
@@ -88,8 +90,12 @@ func readColumn(t *table.Table, name string) (values, error) {
 	if err != nil {
 		return values{}, err
 	}
+	labels, err := t.Identities(name)
+	if err != nil {
+		return values{}, err
+	}
 	if numbers, err := t.Numbers(name); err == nil && !slices.ContainsFunc(texts, isTruth) {
-		return values{texts, numbers, true}, nil
+		return values{texts, labels, numbers, true}, nil
 	}
 	// One Inf or "< 0.001" must not keep the other cells from being numbers.
 	numbers := make([]float64, len(texts))
@@ -101,7 +107,7 @@ func readColumn(t *table.Table, name string) (values, error) {
 			}
 		}
 	}
-	return values{texts, numbers, false}, nil
+	return values{texts, labels, numbers, false}, nil
 }
 
 func isTruth(text string) bool {
@@ -111,7 +117,7 @@ func isTruth(text string) bool {
 // exactLimit is where a float64 begins to drop the digits of a long identifier.
 const exactLimit = 1 << 53
 
-// identity is what a cell means: 1 and 1.0 have the same.
+// identity is what a cell means as a value: 1.5 and 1.50 have the same.
 type identity struct {
 	number float64
 	text   string

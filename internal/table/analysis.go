@@ -56,36 +56,3 @@ func CheckNames[T any](field string, declared map[string]T, example string) erro
 	}
 	return nil
 }
-
-// LoadComplete is Load and then Complete. It notes its Doubts and how many rows
-// it left out. The table has at least one.
-func (l *Loader) LoadComplete(s Source, numbers, labels []string, notef Notef) (*Table, error) {
-	selected, err := l.Load(s)
-	if err != nil {
-		return nil, err
-	}
-	complete, err := selected.Complete(numbers, labels)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.NoteDoubts(s, labels, notef); err != nil {
-		return nil, err
-	}
-	used := strings.Join(slices.Compact(slices.Concat(numbers, labels)), " or ")
-	if complete.Len() == 0 {
-		return nil, selected.Place(0).Errorf("every row lacks a value in %s", used)
-	}
-	if n := selected.Len() - complete.Len(); n > 0 {
-		notef("left out %d of %d rows, for a missing value in %s", n, selected.Len(), used)
-	}
-	return complete, nil
-}
-
-// NoteDoubts passes on each of Doubts as a note.
-func (l *Loader) NoteDoubts(s Source, labels []string, notef Notef) error {
-	doubts, err := l.Doubts(s, labels...)
-	for _, doubt := range doubts {
-		notef("%s", doubt)
-	}
-	return err
-}

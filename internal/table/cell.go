@@ -112,7 +112,7 @@ func truth(text string) string {
 	return text
 }
 
-// key is what a cell means: cells with equal keys are the same value.
+// key is what a cell means as a value, by which labels are sorted.
 type key struct {
 	isText bool
 	number float64
@@ -146,6 +146,6 @@ func (k key) compare(other key) int {
 	return -1
 }
 
-// Same reports whether two labels are the same value, as 1 and 1.0 are, or true
-// and TRUE.
-func Same(a, b string) bool { return keyOf(a) == keyOf(b) }
+// SameValue reports whether two cells measure the same, as 1.5 and 1.50 do. For
+// cells that name something, see Same.
+func SameValue(a, b string) bool { return keyOf(a) == keyOf(b) }

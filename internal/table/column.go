@@ -116,10 +116,7 @@ func (c column) number(row int) (float64, bool) {
 	return n.number(text)
 }
 
-func (c column) key(row int) key {
-	text, n := c.cell(row)
-	return n.key(text)
-}
+func (c column) isAxis(row int) bool { return c.fields[c.table.rows[row].file].index < 0 }
 
 func (c column) isNumeric() bool {
 	for row := range c.table.rows {

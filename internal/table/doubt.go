@@ -1,94 +1,69 @@
 package table
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// Doubts returns notes for the user on what may be slips in the data of s, but
-// may also be meant: labels that nearly agree, in the given columns and those of
-// s.Where, and a last row that looks like a total.
-func (l *Loader) Doubts(s Source, labels ...string) ([]string, error) {
+// NoteDoubts looks over the data of s before they are pooled. It refuses a row
+// that sums up others, unless one of the label columns keeps it apart from them.
+// It notes what may be a slip but may also be meant: labels that nearly agree, in
+// those columns and the ones of s.Where, and a last row called Total or the like.
+func (l *Loader) NoteDoubts(s Source, labels []string, notef Notef) error {
+	return l.noteDoubts(s, labels, labels, notef)
+}
+
+// noteDoubts takes apart the label columns whose rows are never pooled.
+func (l *Loader) noteDoubts(s Source, labels, apart []string, notef Notef) error {
 	whole, err := l.Load(Source{Data: s.Data})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	selected, err := whole.Where(s.Where)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var notes []string
-	names := slices.AppendSeq(slices.Clone(labels), maps.Keys(s.Where))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	chosen := slices.Collect(maps.Keys(s.Where))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, chosen)))) {
 		t := selected
-		if _, ok := s.Where[name]; ok {
+		if slices.Contains(chosen, name) {
 			t = whole
 		}
 		c, err := t.column(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if first, second, ok := c.lookalikes(); ok {
-			notes = append(notes, fmt.Sprintf("%s: %q and %q in column %q count as different values; if they are one, spell them alike",
-				t.Place(second), c.text(first), c.text(second), name))
+			verdict := "count as different values"
+			if SameValue(c.label(first), c.label(second)) {
+				verdict = "are one number but two labels"
+			}
+			notef("%s: %q and %q in column %q %s; if they are one, spell them alike",
+				t.Place(second), c.text(first), c.text(second), name, verdict)
 		}
 	}
-	if row, label, ok := selected.totalRow(); ok {
-		notes = append(notes, fmt.Sprintf("%s: the row %q is read as data; if it sums up the rows above, delete it", selected.Place(row), label))
-	}
-	return notes, nil
+	return selected.checkFooters(slices.Concat(apart, chosen), notef)
 }
 
 // lookalikes finds two rows whose labels differ only in letter case, width,
-// spacing or a closing full stop.
+// spacing or a closing full stop, or are one number.
 func (c column) lookalikes() (first, second int, ok bool) {
-	if c.isNumeric() {
-		return 0, 0, false
-	}
-	_, firstRows := c.names()
+	_, firstRows := classify(c.table.Len(), c.identities(c.isNumeric()))
 	firstRow := make(map[string]int, len(firstRows))
 	for _, at := range firstRows {
 		row := int(at)
 		outline := strings.TrimSuffix(oneLine(strings.ToLower(norm.NFKC.String(c.label(row)))), ".")
+		if k := plain.key(outline); !k.isText && k.text == "" {
+			outline = strconv.FormatFloat(k.number, 'g', -1, 64)
+		}
 		if other, ok := firstRow[outline]; ok {
 			return other, row, true
 		}
 		firstRow[outline] = row
 	}
 	return 0, 0, false
-}
-
-// totalRow finds a selected row that ends its file and starts with a word such
-// as Total, which no other row has there.
-func (t *Table) totalRow() (row int, label string, ok bool) {
-	words := []string{"total", "totals", "grand total", "sum", "mean", "average", "all", "overall"}
-	for row, id := range t.rows {
-		f, last := t.files[id.file], int(id.row)
-		if last == 0 || last != len(f.lines)-1 {
-			continue
-		}
-		index := 0
-		for f.cell(last, index) == "" { // empty rows were skipped
-			index++
-		}
-		label := f.cell(last, index)
-		if slices.Contains(words, strings.ToLower(strings.TrimSuffix(label, ":"))) && f.firstRowWith(index, label) == last {
-			return row, label, true
-		}
-	}
-	return 0, "", false
-}
-
-func (f *file) firstRowWith(index int, text string) int {
-	for row := range f.lines {
-		if f.cell(row, index) == text {
-			return row
-		}
-	}
-	return -1
 }

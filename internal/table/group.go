@@ -54,8 +54,8 @@ func (t *Table) Levels(name string) ([]string, error) {
 }
 
 // Where returns the rows that hold, in each given column, one of its values.
-// Numbers match as numbers. A value that no row has is an error, as is a
-// selection of no rows.
+// A number that is no label there matches as a number. A value that no row has
+// is an error, as is a selection of no rows.
 func (t *Table) Where(conditions map[string][]string) (*Table, error) {
 	if len(conditions) == 0 {
 		return t, nil
@@ -81,30 +81,40 @@ func (t *Table) reject(rejected []bool, name string, values []string) error {
 	if err != nil {
 		return err
 	}
-	found := map[key]bool{}
-	// Equal text matches too, so that a decimal comma can be asked for as written.
-	wanted := map[string]key{}
+	l := c.levels()
+	wanted := make([]bool, len(l.labels))
 	for _, value := range values {
-		found[keyOf(value)] = false
-		wanted[value] = keyOf(value)
-	}
-	for row := range rejected {
-		k, ok := wanted[c.text(row)]
-		if !ok {
-			k = c.key(row)
+		found := c.meantBy(value, l.labels)
+		if len(found) == 0 {
+			return t.origin().Errorf("no row has %q in column %q", value, name).Suggest(value, l.labels)
 		}
-		if _, ok := found[k]; ok {
-			found[k] = true
-		} else {
-			rejected[row] = true
+		for _, level := range found {
+			wanted[level] = true
 		}
 	}
-	for _, value := range values {
-		if !found[keyOf(value)] {
-			return t.origin().Errorf("no row has %q in column %q", value, name).Suggest(value, c.levels().labels)
-		}
+	for row, level := range l.ofRow {
+		rejected[row] = rejected[row] || !wanted[level]
 	}
 	return nil
+}
+
+// meantBy returns the indices of the column's labels that a value of where
+// selects. 3.10 selects 3.1 only if no label is 3.10.
+func (c column) meantBy(value string, labels []string) (found []int) {
+	if isMissingNumber(value) && c.isNumeric() {
+		value = ""
+	}
+	if level := FindLabel(labels, value); level >= 0 {
+		return []int{level}
+	}
+	// A decimal comma can be asked for as written.
+	number, withPoint := keyOf(value), strings.Replace(value, ",", ".", 1)
+	for level, label := range labels {
+		if k := plain.key(label); k == number || !k.isText && label == withPoint {
+			found = append(found, level)
+		}
+	}
+	return found
 }
 
 // origin names the table's file or, for several, their path without axes.

@@ -40,10 +40,20 @@ func (o Output) LongLaTeX(label, columns string) []byte {
 	return b.Bytes()
 }
 
+// CutPower splits a number that Legible wrote as 2.1e-09 into its digits and
+// its power of ten, in LaTeX's mathematics.
+func CutPower(rounded string) (digits, power string, ok bool) {
+	digits, exponent, ok := strings.Cut(rounded, "e-")
+	return digits, `{}\times10^{-` + strings.TrimLeft(exponent, "0") + "}", ok
+}
+
 // latexRows returns the header and the other rows, each with its rules.
 func (o Output) latexRows() (head, body string) {
 	grid := o.grid(func(v Value) string {
 		if v.isNumber && v.rounded != "" {
+			if digits, power, ok := CutPower(v.rounded); ok {
+				return "$" + digits + power + "$"
+			}
 			return "$" + v.rounded + "$" // for a true minus sign
 		}
 		return EscapeLaTeX(v.rounded)

@@ -1,9 +1,9 @@
 package table
 
 import (
+	"cmp"
 	"iter"
 	"slices"
-	"strings"
 )
 
 // levels is the distinct values of a column, in order.
@@ -24,69 +24,40 @@ func (t *Table) levelsOf(names []string) ([]levels, error) {
 	return columns, nil
 }
 
+// levels ascend in a column of numbers, and are otherwise in order of appearance.
 func (c column) levels() levels {
-	if c.isNumeric() {
-		return c.numberLevels()
+	numeric := c.isNumeric()
+	identityOf := c.identities(numeric)
+	ofRow, firstRows := classify(c.table.Len(), identityOf)
+	l := levels{make([]string, len(firstRows)), ofRow}
+	for level, row := range firstRows {
+		if identityOf(int(row)) != "" {
+			l.labels[level] = c.label(int(row))
+		}
 	}
-	return c.nameLevels()
+	if numeric {
+		l.ascend()
+	}
+	return l
 }
 
-// names classifies a column that is not numeric, in which 1.1 and 1.10 are two.
-func (c column) names() (ofRow, firstRows []int32) {
-	return classify(c.table.Len(), func(row int) string {
-		if text := c.text(row); !isMissing(text) {
-			return truth(text)
-		}
-		return ""
+// ascend sorts levels that are numbers, and ends them with the missing value.
+func (l *levels) ascend() {
+	keys, ascending := make([]key, len(l.labels)), make([]int32, len(l.labels))
+	for level, label := range l.labels {
+		keys[level], ascending[level] = plain.key(label), int32(level)
+	}
+	slices.SortFunc(ascending, func(a, b int32) int {
+		return cmp.Or(keys[a].compare(keys[b]), cmp.Compare(l.labels[a], l.labels[b]))
 	})
-}
-
-// nameLevels are in order of appearance.
-func (c column) nameLevels() levels {
-	ofRow, firstRows := c.names()
-	labels := make([]string, len(firstRows))
-	for level, row := range firstRows {
-		labels[level] = c.label(int(row))
-	}
-	return levels{labels, ofRow}
-}
-
-// numberLevels ascend, and end with the missing value.
-func (c column) numberLevels() levels {
-	keyAt := func(row int) key {
-		if k := c.key(row); !k.isText {
-			return k
-		}
-		return key{isText: true}
-	}
-	ofRow, firstRows := classify(c.table.Len(), keyAt)
-	keys, ascending := make([]key, len(firstRows)), make([]int32, len(firstRows))
-	for level, row := range firstRows {
-		keys[level], ascending[level] = keyAt(int(row)), int32(level)
-	}
-	slices.SortFunc(ascending, func(a, b int32) int { return keys[a].compare(keys[b]) })
 	labels, rank := make([]string, len(keys)), make([]int32, len(keys))
 	for i, level := range ascending {
-		if rank[level] = int32(i); !keys[level].isText {
-			labels[i] = c.label(int(firstRows[level]))
-		}
+		labels[i], rank[level] = l.labels[level], int32(i)
 	}
-	for row, level := range ofRow {
-		ofRow[row] = rank[level]
+	for row, level := range l.ofRow {
+		l.ofRow[row] = rank[level]
 	}
-	return levels{labels, ofRow}
-}
-
-// label returns a cell as Group.Labels has it.
-func (c column) label(row int) string {
-	text := c.text(row)
-	if isMissing(text) {
-		return ""
-	}
-	if _, isNumber := c.number(row); isNumber {
-		return strings.Replace(text, ",", ".", 1)
-	}
-	return text
+	l.labels = labels
 }
 
 // classify numbers the distinct values of n rows as they first appear.

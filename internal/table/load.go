@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/wug/wug/internal/glob"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/stage"
 )
@@ -119,14 +118,30 @@ func (in input) isTable() bool {
 	return ext == ".csv" || ext == ".tsv"
 }
 
+// isCoveredBy matches the path, with or without its axes, as inputs are matched.
+// Below a folder it takes only what a wildcard would, and so nothing hidden.
+func (in input) isCoveredBy(pattern string) bool {
+	for name := range strings.SplitSeq(in.path, "/") {
+		if glob.IsLitter(name) && !slices.Contains(strings.Split(pattern, "/"), name) {
+			return false
+		}
+	}
+	return slices.ContainsFunc([]string{in.plainPath, in.path}, func(file string) bool {
+		if path.Base(pattern) == "**" || glob.Covers(pattern, path.Dir(file)) {
+			return glob.Covers(path.Join(pattern, "**", "*"+path.Ext(file)), file)
+		}
+		return glob.Covers(pattern, file)
+	})
+}
+
 // choose returns the inputs that data names. Only a glob may name files that
 // differ in more than their axes.
 func choose(inputs []input, data string) ([]input, error) {
 	name := path.Clean(data)
 	readings := []func(in input) bool{
 		func(in input) bool { return in.plainPath == name || in.path == name },
-		func(in input) bool { return strings.HasSuffix(in.plainPath, "/"+name) },
-		func(in input) bool { return in.isTable() && (name == "." || strings.HasPrefix(in.plainPath, name+"/")) },
+		func(in input) bool { return strings.HasSuffix(in.plainPath, "/"+name) && in.isCoveredBy("**/"+name) },
+		func(in input) bool { return in.isTable() && glob.Base(name) == name && in.isCoveredBy(name) },
 	}
 	for _, reading := range readings {
 		switch found := matching(inputs, reading); len(plainPaths(found)) {
@@ -138,9 +153,7 @@ func choose(inputs []input, data string) ([]input, error) {
 		}
 	}
 	found := matching(inputs, func(in input) bool {
-		return in.isTable() && slices.ContainsFunc([]string{in.plainPath, in.path, path.Base(in.path)}, func(p string) bool {
-			return doublestar.MatchUnvalidated(name, p)
-		})
+		return in.isTable() && (in.isCoveredBy(name) || glob.Covers(name, path.Base(in.path)) && in.isCoveredBy("**/"+name))
 	})
 	if len(found) > 0 {
 		return found, nil
@@ -149,6 +162,10 @@ func choose(inputs []input, data string) ([]input, error) {
 	if len(tables) == 0 {
 		return nil, problem.Errorf("there is no CSV file among the inputs").
 			Hintf("add one, or the stage that writes it, to this stage's inputs")
+	}
+	if data == "" {
+		return nil, problem.Errorf("the only CSV files among the inputs are hidden, or left by an editor").
+			Hintf("to read one, name it, as in data: %s", tables[0])
 	}
 	return nil, problem.Errorf("data: no input matches %q", data).Suggest(data, tables)
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -113,7 +114,7 @@ func TestGroupBy(t *testing.T) {
 }
 
 func TestLevelsKeepIdentifiersApart(t *testing.T) {
-	for _, ids := range [][]string{{"9007199254740992", "9007199254740993"}, {"1.1", "1.10", "intro"}} {
+	for _, ids := range [][]string{{"9007199254740992", "9007199254740993"}, {"1.1", "1.10", "intro"}, {"2.1", "2.10"}, {"07", "7", "7.00"}} {
 		table := must(Parse("x.csv", []byte("id\n"+strings.Join(ids, "\n"))))
 		check(t, must(table.Levels("id")), ids)
 	}
@@ -126,13 +127,42 @@ func TestComplete(t *testing.T) {
 	check(t, must(complete.Numbers("ok")), []float64{1, 0})
 }
 
+func doubts(csv string, s Source, labels ...string) (notes []string, err error) {
+	err = NewLoader(inputs("x.csv", csv)).NoteDoubts(s, labels, func(format string, args ...any) {
+		notes = append(notes, fmt.Sprintf(format, args...))
+	})
+	return notes, err
+}
+
 func TestDoubts(t *testing.T) {
-	loader := NewLoader(inputs("x.csv", "who,arm\nal,drug\nAl.,drug\nbo,Drug\nTotal,drug\n"))
-	check(t, must(loader.Doubts(Source{Where: map[string][]string{"arm": {"drug"}}}, "who")), []string{
+	check(t, must(doubts("who,arm,site\nal,drug,07\nAl.,drug,7\nbo,Drug,7\nTotal,drug,7.0\n", Source{Where: map[string][]string{"arm": {"drug"}}}, "site")), []string{
 		`x.csv:4: "drug" and "Drug" in column "arm" count as different values; if they are one, spell them alike`,
-		`x.csv:3: "al" and "Al." in column "who" count as different values; if they are one, spell them alike`,
+		`x.csv:3: "07" and "7" in column "site" are one number but two labels; if they are one, spell them alike`,
 		`x.csv:5: the row "Total" is read as data; if it sums up the rows above, delete it`,
 	})
-	loader = NewLoader(inputs("x.csv", "pooling,ok\nmean,TRUE\nmax,true\nmean,FALSE\n"))
-	check(t, must(loader.Doubts(Source{}, "pooling", "ok")), nil)
+	check(t, len(must(doubts("who\nal\nAl.\n", Source{}, "who"))), 1)
+	check(t, must(doubts("pooling,ok\nmean,TRUE\nmax,true\nmean,FALSE\n", Source{}, "ok")), nil)
+}
+
+func TestFooters(t *testing.T) {
+	const rows = "p,seed,y\np1,1,1\np2,1,3\np3,1,9\n"
+	for _, footer := range []string{
+		"Mean,,4.33", "average:,1,4.3333333333333", "TOTAL,,13", "Total,,4.3", "Std. Dev.,,4.16", "SD,,3.4", "SEM,,2.404",
+		"Median,,3", "Max,,9", ",Mean,4", "Mean,,4.33e0\nCI,,10.3", "\n,,\nSumme,3,13",
+	} {
+		_, err := doubts(rows+footer, Source{})
+		checkProblem(t, err, "sums up the rows above")
+	}
+	for _, data := range []string{"Mean,1,4.4", "Total,1,12", "all,1,4.33", "p4,1,4.33", "mean,1,2\nmean,1,3.75"} {
+		if _, err := doubts(rows+data, Source{}); err != nil {
+			t.Errorf("%s: %v", data, err)
+		}
+	}
+}
+
+func TestDataPassesOverHiddenFiles(t *testing.T) {
+	in := inputs("raw/a.csv", "x\na\n", "raw/._a.csv", "x\nb\n", "raw/~$a.csv", "x\nd\n", "raw/.old/a.csv", "x\nc\n")
+	for data, want := range map[string]string{"": "a", "raw": "a", "*": "a", "raw/**": "a", "raw/.old": "c", "*.csv": "a", "raw/*.csv": "a", "**/*.csv": "a", "a.csv": "a", "raw/.old/*.csv": "c", "._a.csv": "b"} {
+		check(t, must(must(NewLoader(in).Load(Source{Data: data})).Texts("x")), []string{want})
+	}
 }

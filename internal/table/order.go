@@ -18,8 +18,11 @@ func (t *Table) GroupInOrder(order []string, columns ...string) ([]Group, error)
 	for i, column := range levels {
 		ranks[i] = make(map[string]int, len(column.labels))
 		for natural, label := range column.labels {
-			if ranks[i][label] = FindLabel(order, label); ranks[i][label] < 0 {
-				ranks[i][label] = len(order) + natural
+			ranks[i][label] = len(order) + natural
+		}
+		for rank, value := range slices.Backward(order) {
+			if level := FindLabel(column.labels, value); level >= 0 {
+				ranks[i][column.labels[level]] = rank
 			}
 		}
 	}
@@ -54,13 +57,4 @@ func (t *Table) NoteUnusedOrder(order, columns []string, notef Notef) error {
 		}
 	}
 	return nil
-}
-
-// FindLabel returns the index of a label, or else of the same value in another
-// spelling, or else -1.
-func FindLabel(labels []string, label string) int {
-	if i := slices.Index(labels, label); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(labels, func(other string) bool { return Same(other, label) })
 }

@@ -64,6 +64,33 @@ func Number(v float64, places int) Value {
 	}
 }
 
+// Legible is like Number, but a number too small for those places keeps two
+// significant digits, so that only zero reads as zero.
+func Legible(v float64, places int) Value {
+	const mostPlaces = 8
+	cell := Number(v, places)
+	if v == 0 || cell.rounded != Number(0, places).rounded {
+		return cell
+	}
+	cell.rounded = strconv.FormatFloat(v, 'e', 1, 64)
+	_, exponent, _ := strings.Cut(cell.rounded, "e")
+	if power, _ := strconv.Atoi(exponent); 1-power <= mostPlaces { // reads what it wrote
+		return Number(v, 1-power)
+	}
+	return cell
+}
+
+// UsualDigits is the default of the parameter digits.
+const UsualDigits = 2
+
+// Measure is Legible with the usual digits, and Number with any that a user chose.
+func Measure(v float64, digits int) Value {
+	if digits == UsualDigits {
+		return Legible(v, digits)
+	}
+	return Number(v, digits)
+}
+
 // PValue is like Number, but reads "< 0.001" where rounding would hide it.
 func PValue(p float64) Value {
 	v := Number(p, 3)
@@ -98,7 +125,7 @@ func (o Output) Write(to stage.IO, name string) error {
 	)
 }
 
-// CSV returns the table at full precision, without its caption.
+// CSV returns the table unrounded, without its caption.
 func (o Output) CSV() []byte {
 	var b bytes.Buffer
 	_ = csv.NewWriter(&b).WriteAll(o.grid(func(v Value) string { return v.exact })) // a Buffer cannot fail

@@ -26,6 +26,16 @@ func TestFormats(t *testing.T) {
 `)
 }
 
+func TestOnlyZeroReadsAsZero(t *testing.T) {
+	for v, want := range map[float64]string{
+		0: "0.00", 12.345678: "12.35", 0.01: "0.01", 0.000999: "0.0010", 0.006: "0.01", -0.00023: "-0.00023", 1e-7: "0.00000010", 2.14e-12: "2.1e-12",
+	} {
+		check(t, Measure(v, UsualDigits).String(), want)
+	}
+	check(t, Measure(0.00023, 3).String(), "0.000")
+	check(t, Measure(math.NaN(), UsualDigits).String(), "")
+}
+
 func TestLabelsStayTextInLaTeX(t *testing.T) {
 	pdflatex, pdftotext := testenv.Need(t, "pdflatex"), testenv.Need(t, "pdftotext")
 	labels := []string{`50% & #1 $5 {a}`, `x<y>z "q" a|b`, `[1] first`, `*star`, `\input{none}`, `a--b`}
@@ -35,6 +45,7 @@ func TestLabelsStayTextInLaTeX(t *testing.T) {
 	for _, label := range append(drawn, labels...) {
 		output.Rows = append(output.Rows, []Value{Text(label), Number(-1.234, 2), PValue(1e-9)})
 	}
+	output.Rows = append(output.Rows, []Value{Text("tiny"), Legible(2.1e-9, 2), PValue(1)})
 	dir := t.ArtifactDir()
 	bare := Output{Columns: []string{"bare"}, Rows: [][]Value{{Count(7)}}}
 	document := `\documentclass{article}\usepackage{booktabs}\begin{document}` + "\n" +
@@ -53,7 +64,7 @@ func TestLabelsStayTextInLaTeX(t *testing.T) {
 	}
 	run(pdflatex, "-interaction=nonstopmode", "-halt-on-error", "doc.tex")
 	page := run(pdftotext, "-layout", "doc.pdf", "-")
-	for _, want := range append(labels, "−1.23 < 0.001", "bare 7") {
+	for _, want := range append(labels, "−1.23 < 0.001", "bare 7", "2.1 × 10−9") {
 		if !strings.Contains(page, strings.ReplaceAll(want, " ", "")) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
 		}

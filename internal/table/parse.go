@@ -2,12 +2,10 @@ package table
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -91,6 +89,7 @@ func parseFile(name string, data []byte) (*file, error) {
 	if err := f.readRows(r, len(data), bytes.Count(data, lineEnd)); err != nil {
 		return nil, err
 	}
+	f.nameRowNames()
 	f.indexOf = make(map[string]int, len(f.header))
 	for i, name := range f.header {
 		if name == "" {
@@ -132,6 +131,23 @@ func (f *file) readRows(r *reader, size, lines int) error {
 	}
 }
 
+// nameRowNames gives the name row to an unnamed first column that does more than
+// number the rows, such as the terms of a model that R saved.
+func (f *file) nameRowNames() {
+	for index := range slices.IndexFunc(f.header, isFilled) {
+		for row := range f.lines {
+			if text := f.cell(row, index); text != "" && !isPlainInteger(text) {
+				name := "row"
+				for slices.Contains(f.header, name) {
+					name += "_"
+				}
+				f.header[index] = name
+				break
+			}
+		}
+	}
+}
+
 func (f *file) fits(record []string, firstNamed int) bool {
 	if len(record) != len(f.header) {
 		return false
@@ -159,6 +175,9 @@ func (f *file) misfit(at problem.Place, record []string) error {
 	switch {
 	case len(record) < len(f.header):
 		return err.Hintf("give every row a cell for each column, even an empty one, and delete any title or notes")
+	case len(f.lines) == 0 && len(record) == len(f.header)+1 && len(f.header) > 1:
+		return err.Hintf("delete any title above the header, name every column (in R's write.table, with col.names = NA), " +
+			"write decimals with a point, and quote text that holds the separator")
 	case len(f.lines) < sampleRows:
 		return err.Hintf("delete any title above the header, name every column, write decimals with a point, and quote text that holds the separator")
 	}
@@ -173,86 +192,4 @@ func isFilled(cell string) bool { return cell != "" }
 
 func isText(record []string) bool {
 	return slices.ContainsFunc(record, func(cell string) bool { return isFilled(cell) && keyOf(cell).isText })
-}
-
-// cutSeparatorLine reads a first line such as sep=; by which a file tells Excel
-// its separator. It leaves that line empty, so that the others keep their numbers.
-func cutSeparatorLine(data []byte) (rest []byte, separator rune, ok bool) {
-	first, _, _ := bytes.Cut(data, []byte("\n"))
-	line := strings.Trim(string(first), "\"\r ")
-	for _, separator := range "\t;,|" {
-		if strings.EqualFold(line, "sep="+string(separator)) {
-			return data[len(first):], separator, true
-		}
-	}
-	return data, 0, false
-}
-
-// inferSeparator picks the separator that cuts the first rows into equally many
-// cells. Commas are tried last, since they may be decimal marks. When none does,
-// it picks the one that cuts most rows, so that the error is about the right thing.
-func inferSeparator(data []byte) rune {
-	best, mostCut := ',', 0
-	for _, separator := range "\t;," {
-		widths := newReader("", data, separator).sampleWidths()
-		if len(widths) > 0 && widths[0] > 1 && slices.Min(widths) == slices.Max(widths) {
-			return separator
-		}
-		cut := len(slices.DeleteFunc(widths, func(width int) bool { return width < 2 }))
-		if cut > mostCut {
-			best, mostCut = separator, cut
-		}
-	}
-	return best
-}
-
-// reader yields the rows of a file that are not empty, with their cells tidied.
-type reader struct {
-	name string
-	csv  *csv.Reader
-}
-
-func newReader(name string, data []byte, separator rune) *reader {
-	r := csv.NewReader(bytes.NewReader(data))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
-	// Trimming lets a quoted cell follow ", ", but would swallow the tab after an empty cell.
-	r.TrimLeadingSpace = separator != '\t'
-	return &reader{name: name, csv: r}
-}
-
-func (r *reader) place() problem.Place {
-	line, _ := r.csv.FieldPos(0)
-	return problem.Place{File: r.name, Line: line}
-}
-
-func (r *reader) next() ([]string, error) {
-	for {
-		record, err := r.csv.Read()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, problem.Place{File: r.name, Line: bad.StartLine}.Errorf("a quotation mark is out of place or never closed").
-				Hintf(`save the file as CSV, where a cell that holds " is quoted and has it doubled: "5"" disk"`)
-		} else if err != nil {
-			return nil, err
-		}
-		for i, cell := range record {
-			if !utf8.ValidString(cell) || strings.IndexByte(cell, 0) >= 0 {
-				return nil, r.place().Errorf("this line is not UTF-8 text").Hintf(`save the file as "CSV UTF-8"`)
-			}
-			record[i] = tidy(cell)
-		}
-		if slices.ContainsFunc(record, isFilled) {
-			return record, nil
-		}
-	}
-}
-
-func (r *reader) sampleWidths() (widths []int) {
-	for range sampleRows {
-		record, err := r.next()
-		if err != nil {
-			break
-		}
-		widths = append(widths, len(record))
-	}
-	return widths
 }

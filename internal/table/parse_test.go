@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,6 +73,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestCellsOfSeveralLines(t *testing.T) {
+	for _, text := range []string{"Dear Al,\nhello", "one\ntwo, three", "steps:\n1, 2, 3", "a\n1\n2"} {
+		check(t, must(must(Parse("x.csv", []byte("rt,said\n1,\""+text+"\"\n"))).Texts("said")), []string{text})
+		check(t, must(must(Parse("x.csv", []byte("said,rt\n\""+text+"\",1\n"))).Texts("said")), []string{text})
+	}
+}
+
 func TestTypographicMinus(t *testing.T) {
 	check(t, must(must(Parse("x.csv", []byte("a;b\n−1,5;0\n"))).Numbers("a")), []float64{-1.5})
 }
@@ -100,6 +109,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"brackets":           {"id,rt\na,(4.25)\n", "x.csv:2:", "minus sign first"},
 		"percent":            {"id,rt\na,5%\n", "x.csv:2:", "% sign"},
 		"open quote":         {"id,rt\n\"a,1\nb,2\n", "x.csv:2:", "quotation mark"},
+		"two stray quotes":   {"id,rt\n\"a,1\n\nb\",2\n", "x.csv:2:", "down to line 4"},
+		"ditto marks":        {"rt;id\r\n1;a\r\n2;\"\r\n3,5;\"\r\n", "x.csv:3:", "down to line 4"},
 		"Latin-1":            {"id,rt\n\xe7,1\n", "x.csv:2:", "UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -115,6 +126,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 func TestWrittenCSVReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	alphabet := []rune("a1.,;\t\"\n é")
+	// A label with a line such as "x,1" cannot be told from rows between stray quotes.
+	holdsRow := regexp.MustCompile(`,[\t ]*\.?1[1.]*[\t ]*\n`)
 	for range 300 {
 		output := Output{Columns: []string{"label", "value"}}
 		var labels []string
@@ -128,7 +141,12 @@ func TestWrittenCSVReadsBack(t *testing.T) {
 			labels, values = append(labels, label), append(values, value)
 			output.Rows = append(output.Rows, []Value{Text(label), Number(value, 2)})
 		}
-		table := must(Parse("x.csv", output.CSV()))
+		table, err := Parse("x.csv", output.CSV())
+		if err != nil && slices.ContainsFunc(labels, holdsRow.MatchString) {
+			checkProblem(t, err, "makes one cell of the rows")
+			continue
+		}
+		table = must(table, err)
 		check(t, must(table.Texts("label")), labels)
 		check(t, must(table.Numbers("value")), values)
 	}

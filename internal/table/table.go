@@ -1,11 +1,10 @@
 // Package table reads tidy CSV files, selects and groups their rows, and writes
 // the tables that stages make as CSV, Markdown and LaTeX. A fault in a file is a
 // *problem.Error that names its line.
-//
-// Of this module it imports only problem and stage.
 package table
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/wug/wug/internal/problem"
@@ -20,6 +19,10 @@ type Table struct {
 }
 
 type rowID struct{ file, row int32 }
+
+func (id rowID) compare(other rowID) int {
+	return cmp.Or(cmp.Compare(id.file, other.file), cmp.Compare(id.row, other.row))
+}
 
 // Parse reads the bytes of one CSV file, which errors call by the given name.
 func Parse(name string, data []byte) (*Table, error) {
@@ -54,7 +57,7 @@ func (t *Table) Place(row int) problem.Place {
 }
 
 // Columns returns the names of the columns: the axes, then the header's. An
-// unnamed index column is left out.
+// unnamed column that only numbers the rows is left out.
 func (t *Table) Columns() []string {
 	var names []string
 	seen := map[string]bool{}

@@ -17,11 +17,10 @@ func toPlaces(places int) rounding {
 }
 
 func toPercent(digits *int) rounding {
-	places := 0
-	if digits != nil {
-		places = *digits
+	if digits == nil {
+		return func(v float64) string { return table.Legible(100*v, 0).String() + "%" }
 	}
-	return func(v float64) string { return toPlaces(places)(100*v) + "%" }
+	return func(v float64) string { return toPlaces(*digits)(100*v) + "%" }
 }
 
 func roundP(p float64) string { return table.PValue(p).String() }
@@ -38,7 +37,7 @@ func roundDF(df float64) string {
 // so that a manuscript's text agrees with its tables.
 func usualRounding(data *table.Table, column string, cells []table.Cell, digits int) rounding {
 	switch column = strings.ToLower(column); {
-	case column == "p" && !slices.ContainsFunc(cells, func(c table.Cell) bool { return c.Number < 0 || c.Number > 1 }):
+	case table.HoldsP(column) && !slices.ContainsFunc(cells, func(c table.Cell) bool { return c.Number < 0 || c.Number > 1 }):
 		return roundP
 	case column == "t" && hasTests(data):
 		return toPlaces(2)
@@ -47,10 +46,15 @@ func usualRounding(data *table.Table, column string, cells []table.Cell, digits 
 	case !slices.ContainsFunc(cells, isFraction):
 		return toPlaces(0)
 	}
-	return toPlaces(digits)
+	return func(v float64) string { return table.Measure(v, digits).String() }
 }
 
 func isFraction(c table.Cell) bool { return c.Number != math.Trunc(c.Number) }
+
+// isPadded finds an identifier such as 007, which is no amount.
+func isPadded(c table.Cell) bool {
+	return len(c.Text) > 1 && c.Text[0] == '0' && strings.Trim(c.Text, "0123456789") == ""
+}
 
 func hasTests(data *table.Table) bool {
 	return data.IsNumeric("t") && data.IsNumeric("df") && data.IsNumeric("p")
@@ -70,6 +74,10 @@ func cellLaTeX(cell table.Cell, round rounding) string {
 
 // numberLaTeX leaves the digits out of math mode, so that they take the font around them.
 func numberLaTeX(rounded string) string {
+	number := strings.TrimSuffix(rounded, "%")
+	if digits, power, ok := table.CutPower(number); ok {
+		return numberLaTeX(digits) + `\ensuremath{` + power + `}` + numberLaTeX(rounded[len(number):])
+	}
 	return strings.NewReplacer("-", `\ensuremath{-}`, "< ", `\ensuremath{<}\,`, "%", `\%`).Replace(rounded)
 }
 

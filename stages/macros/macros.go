@@ -31,7 +31,7 @@ func Stage() *stage.Stage {
 func run(_ context.Context, task *stage.Task[Params]) error {
 	p, loader, defined := task.Params, table.NewLoader(task.In), &definitions{taken: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
-		if err := defined.addValue(name, p.Values[name], loader, table.NotesOn(task.IO, name)); err != nil {
+		if err := defined.addValue(name, p.Values[name], loader); err != nil {
 			return fmt.Errorf("value %s: %w", name, err)
 		}
 	}
@@ -59,7 +59,7 @@ func (d *definitions) add(at problem.Place, name, latex string) error {
 	return nil
 }
 
-func (d *definitions) addValue(name string, v Value, loader *table.Loader, notef table.Notef) error {
+func (d *definitions) addValue(name string, v Value, loader *table.Loader) error {
 	row, err := loader.Row(v.Source)
 	if err != nil {
 		return err
@@ -79,17 +79,15 @@ func (d *definitions) addValue(name string, v Value, loader *table.Loader, notef
 	if !cell.IsNumber && !cell.IsMissing && (v.Digits != nil || v.Format == formatPercent) {
 		return cell.Errorf("column %q holds %q, which is not a number", v.Column, cell.Text).Hintf("leave out digits and format to print it as text")
 	}
-	round := usualRounding(row, v.Column, cells, 2)
+	round := usualRounding(row, v.Column, cells, table.UsualDigits)
 	if v.Digits != nil {
 		round = toPlaces(*v.Digits)
 	}
 	switch {
-	case v.Format == formatText:
+	case v.Format == formatText, v.Digits == nil && v.Format != formatPercent && isPadded(cell):
 		cell.IsNumber = false
 	case v.Format == formatPercent:
 		round = toPercent(v.Digits)
-	case v.Digits == nil && cell.Number != 0 && strings.Trim(round(cell.Number), "0.") == "":
-		notef("%s prints as %s: set digits to show more", cell.Text, round(cell.Number))
 	}
 	return d.add(cell.Place, name, cellLaTeX(cell, round))
 }
@@ -129,7 +127,7 @@ func formatColumns(data *table.Table, by []string, digits int) (names []string, 
 			return nil, nil, err
 		}
 		round, column := usualRounding(data, name, cells, digits), make([]string, len(cells))
-		isLabel := !data.IsNumeric(name) && !slices.ContainsFunc(cells, isFraction) ||
+		isLabel := !data.IsNumeric(name) && !slices.ContainsFunc(cells, isFraction) || slices.ContainsFunc(cells, isPadded) ||
 			slices.ContainsFunc(by, func(label string) bool { return strings.EqualFold(label, name) })
 		for row, cell := range cells {
 			cell.IsNumber = cell.IsNumber && !isLabel

@@ -16,6 +16,7 @@ func TestNamesAndValuesOfATable(t *testing.T) {
 		{"two labels", "a,b,y\nx,1,1.5\nx,2,2\n", "t/x/2/y", "{2.00}"},
 		{"a label that is a number", "rate,y\n0.001,1\n0.01,2\n", "t/0.001/rate", `\wugText{0.001}`},
 		{"one row of numbers", "n,r\n12,-0.456\n", "t/r", `{\ensuremath{-}0.46}`},
+		{"a tiny number", "n,r\n12,-2.14e-12\n", "t/r", `{\ensuremath{-}2.1\ensuremath{{}\times10^{-12}}}`},
 		{"one labelled row", "group,n\nall,12\n", "t/all/n", "{12}"},
 		{"an empty label", "group,n\n,1\nb,2\n", "t/NA/n", "{1}"},
 		{"decimal commas", "\ufeffgroup;y\r\na;1,256\r\nb;0,5\r\n", "t/a/y", "{1.26}"},

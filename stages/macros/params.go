@@ -20,13 +20,13 @@ type Params struct {
 type Table struct {
 	table.Source
 	By     []string `json:"by,omitempty" help:"the columns whose labels name a row; by default the first ones, as many as tell the rows apart"`
-	Digits int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places, except for t, df, p and columns of whole numbers"`
+	Digits int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places, except for t, df, p-values and columns of whole numbers; with 2, a number that would print as 0.00 gets more"`
 }
 
 // Value declares one named cell.
 type Value struct {
 	table.CellRef
-	Digits *int   `json:"digits,omitempty" min:"0" max:"15" help:"decimal places; by default 2, or 0 for a whole number, or as in a table of t-tests"`
+	Digits *int   `json:"digits,omitempty" min:"0" max:"15" help:"decimal places; by default 2, more for a number that would print as 0.00, 0 for a whole number, or as in a table of t-tests"`
 	Format string `json:"format" default:"number" enum:"number,percent,text,apa" help:"percent multiplies by 100, text prints the cell as written, and apa prints the row's t, df and p, and takes no column"`
 }
 

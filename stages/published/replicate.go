@@ -112,7 +112,7 @@ func (r *replication) valueTable() table.Output {
 				}
 			}
 			o.Rows = append(o.Rows, slices.Concat(table.Texts([]string{s.Source, v.Claim}),
-				numbers(max(v.Published.places, 2), v.Published.value, stats.Mean(units), stats.SD(units), lowest, highest),
+				amounts(max(v.Published.places, 2), v.Published.value, stats.Mean(units), stats.SD(units), lowest, highest),
 				numbers(0, v.Published.percentile(reruns)), table.Texts([]string{verdict})))
 		}
 	}
@@ -135,11 +135,11 @@ func (r *replication) conclusionTables() (conclusions, effects table.Output) {
 			published, units := r.published(e), e.over(r.units)
 			low, high := stats.Interval(present(units), level)
 			conclusions.Rows = append(conclusions.Rows, slices.Concat(table.Texts([]string{s.Source, c.Claim, e.name}),
-				numbers(3, published.value), numbers(0, published.percentile(present(e.over(r.reruns)))),
-				numbers(3, stats.Mean(present(units)), low, high), table.Texts([]string{c.verdict(overall)}),
+				amounts(3, published.value), numbers(0, published.percentile(present(e.over(r.reruns)))),
+				amounts(3, stats.Mean(present(units)), low, high), table.Texts([]string{c.verdict(overall)}),
 				numbers(2, r.reached(c), r.reversed(c))))
 			for i, unit := range r.units {
-				effects.Rows = append(effects.Rows, append(table.Texts([]string{unit.units[0], s.Source, c.Claim}), numbers(3, units[i])...))
+				effects.Rows = append(effects.Rows, append(table.Texts([]string{unit.units[0], s.Source, c.Claim}), amounts(3, units[i])...))
 			}
 		}
 	}
@@ -160,6 +160,15 @@ func (r *replication) rerunTable() table.Output {
 		o.Rows = append(o.Rows, []table.Value{table.Count(i + 1), table.Text(strings.Join(rerun.units, " ")), table.Count(reached)})
 	}
 	return o
+}
+
+// amounts are in the units of the data, which may be too small for their places.
+func amounts(places int, values ...float64) []table.Value {
+	cells := make([]table.Value, len(values))
+	for i, v := range values {
+		cells[i] = table.Legible(v, places)
+	}
+	return cells
 }
 
 func numbers(places int, values ...float64) []table.Value {

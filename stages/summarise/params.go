@@ -23,7 +23,7 @@ type Table struct {
 	Along   string   `json:"along,omitempty" help:"with reduce: last, the column of numbers, such as epoch, that is highest in the last row; by default the order of the file decides"`
 	Level   float64  `json:"level" default:"0.95" min:"0.5" max:"0.9999" help:"the confidence level of the interval from low to high"`
 	Order   []string `json:"order,omitempty" help:"values of by, in the order to show them; any others follow"`
-	Digits  int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places in Markdown and LaTeX"`
+	Digits  int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places in Markdown and LaTeX; with 2, a number that would print as 0.00 gets more"`
 	Caption string   `json:"caption,omitempty" help:"the caption in Markdown and LaTeX, as plain text"`
 }
 

@@ -43,7 +43,7 @@ func TestSummaries(t *testing.T) {
 		{seeds + ", reduce: min", header + "2.00 1.41 2 -10.71 14.71", ""},
 		{seeds + ", reduce: last", header + "5.00 1.41 2 -7.71 17.71", ""},
 		{seeds + ", reduce: last, along: epoch", header + "3.00 1.41 2 -9.71 15.71", ""},
-		{"data: diverged.csv, y: loss, unit: seed, reduce: last", header + "3.00 1", "loss has no value in 1 of 4 rows"},
+		{"data: diverged.csv, y: loss, unit: seed, reduce: last", header + "3.00 1", "loss has no value in 1 of 4 rows.*loses 1 of 2 units"},
 		{
 			"data: trials.csv, y: [x, z], by: n, order: [hi, mid]",
 			`n\_ variable ` + header + "hi x 7.00 1; hi z 0; lo x 2.00 1.00 3 -0.48 4.48; lo z 5.00 1.41 2 -7.71 17.71",

@@ -116,11 +116,21 @@ func (c *contrast) pairs(labels []string, rows, referenceRows []int) (x, y []flo
 		pairRows = append(pairRows, l[0])
 		unmatched -= len(l) + len(r)
 	}
-	if unmatched > 0 {
-		c.notef("%s: left out %d of %d rows, for want of a partner with the same %s",
-			strings.Join(labels, ", "), unmatched, len(rows)+len(referenceRows), strings.Join(c.ID, " and "))
+	if len(x) == 0 && len(rows) > 0 && len(referenceRows) > 0 {
+		return nil, nil, c.data.Place(rows[0]).Errorf("%s is left with no value: no row has a partner in %s with the same %s",
+			strings.Join(labels, ", "), c.levels[c.reference], strings.Join(c.ID, " and ")).
+			Hintf("spell each id alike in both levels or, if they hold different subjects, leave out id")
 	}
-	return c.unitOf.Reduce(x, pairRows, stats.Mean), c.unitOf.Reduce(y, pairRows, stats.Mean), nil
+	x, y = c.unitOf.Reduce(x, pairRows, stats.Mean), c.unitOf.Reduce(y, pairRows, stats.Mean)
+	if unmatched > 0 {
+		units := len(x)
+		if c.unitOf != nil {
+			units = len(c.unitOf.Split(slices.Concat(rows, referenceRows)))
+		}
+		c.notef("%s: left out %d of %d rows, for want of a partner with the same %s%s",
+			strings.Join(labels, ", "), unmatched, len(rows)+len(referenceRows), strings.Join(c.ID, " and "), table.LostUnits(units-len(x), units))
+	}
+	return x, y, nil
 }
 
 func (c *contrast) repeated(rows []int) error {

@@ -25,7 +25,7 @@ type Table struct {
 	By        []string `json:"by,omitempty" help:"columns that split the rows into groups, each with its own test"`
 	Order     []string `json:"order,omitempty" help:"values of by or between, in the order to show them; any others follow"`
 	All       bool     `json:"all" default:"true" help:"with by, end with a test that pools all groups, labelled all; turn it off when the groups are repeated measures, such as epochs"`
-	Digits    int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places of the means in Markdown and LaTeX"`
+	Digits    int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places of the means in Markdown and LaTeX; with 2, a number that would print as 0.00 gets more"`
 	Caption   string   `json:"caption,omitempty" help:"the caption in Markdown and LaTeX, as plain text"`
 }
 
@@ -70,11 +70,13 @@ func (t Table) numbers() []string {
 	return []string{t.Y}
 }
 
-// labels returns the columns that sort the rows into groups, levels, pairs and units.
-func (t Table) labels() []string {
-	names := slices.Concat(t.By, t.ID, t.Unit)
+func (t Table) roles() table.Roles {
+	roles := table.Roles{Numbers: t.numbers(), Groups: t.By, IDs: t.ID, Units: t.Unit}
 	if !t.isWide() {
-		names = append(names, t.Between)
+		roles.Groups = append(slices.Clip(t.By), t.Between)
 	}
-	return names
+	if t.All {
+		roles.Pooled = t.By
+	}
+	return roles
 }

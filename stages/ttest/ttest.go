@@ -18,7 +18,7 @@ func Stage() *stage.Stage {
 	return stage.New(stage.Definition[Params]{
 		Name: "ttest",
 		Help: "Paired and Welch t-tests on tidy CSV files.\n\n" +
-			"Each entry of tables gives NAME.csv at full precision, and NAME.md and NAME.tex rounded for reading. " +
+			"Each entry of tables gives NAME.csv, and NAME.md and NAME.tex rounded for reading. " +
 			"Tests are two-sided, and p-values are not corrected for multiple comparisons.",
 		Run:   run,
 		Brief: true,
@@ -57,18 +57,14 @@ func analyse(t Table, loader *table.Loader, notef table.Notef) (table.Output, er
 }
 
 func (a *analysis) load(loader *table.Loader) (err error) {
-	if a.data, err = loader.LoadComplete(a.Source, a.numbers(), a.labels(), a.notef); err != nil {
+	if a.data, err = loader.LoadComplete(a.Source, a.roles(), a.notef); err != nil {
 		return err
 	}
 	if a.unitOf, err = a.data.IndexBy(a.Unit...); err != nil {
 		return err
 	}
-	ordered := a.By
-	if !a.isWide() {
-		ordered = append(slices.Clip(ordered), a.Between)
-	}
 	order := slices.DeleteFunc(slices.Clone(a.Order), func(value string) bool { return value == allLabel })
-	return a.data.NoteUnusedOrder(order, ordered, a.notef)
+	return a.data.NoteUnusedOrder(order, a.roles().Groups, a.notef)
 }
 
 // groups returns the sets of rows to test, in the order of the table.
@@ -125,7 +121,7 @@ func (a *analysis) compareColumns(groups []table.Group) (table.Output, error) {
 }
 
 func (a *analysis) means(x, y []float64) []table.Value {
-	return []table.Value{table.Number(stats.Mean(x), a.Digits), table.Number(stats.Mean(y), a.Digits)}
+	return []table.Value{table.Measure(stats.Mean(x), a.Digits), table.Measure(stats.Mean(y), a.Digits)}
 }
 
 // sample returns what a test sees of some rows of a column.

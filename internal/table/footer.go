@@ -1,0 +1,143 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/wug/wug/internal/stats"
+)
+
+// footerRows is how far from the end of a file a summary is looked for.
+const footerRows = 12
+
+// footer is a row near the end of a file whose label, such as Mean, names a
+// statistic and is in no other row. It may still be data: a way of pooling, say.
+type footer struct {
+	row, index int // of the label
+	// fits says that one of its numbers is that statistic of the rows above.
+	fits bool
+}
+
+// checkFooters refuses a selected row whose label and numbers both show that it
+// sums up others, unless the label's column is one of apart. Any other last row
+// with such a label gets a note.
+func (t *Table) checkFooters(apart []string, notef Notef) error {
+	footers, noted := map[*file][]footer{}, false
+	for _, id := range t.rows {
+		f, row := t.files[id.file], int(id.row)
+		if row < len(f.lines)-footerRows {
+			continue
+		}
+		if _, ok := footers[f]; !ok {
+			footers[f] = f.footers()
+		}
+		for _, foot := range footers[f] {
+			label, column := f.cell(row, foot.index), f.header[foot.index]
+			isApart := slices.ContainsFunc(apart, func(name string) bool { return strings.EqualFold(name, column) })
+			switch {
+			case foot.row != row:
+			case foot.fits && !isApart:
+				return f.place(row).Errorf("the row %q sums up the rows above it, and would be counted as one of them", label).
+					Hintf("delete the summary rows, or list the rows to use in where: {%s: [...]}", column)
+			case row == len(f.lines)-1 && !noted:
+				noted = true
+				notef("%s: the row %q is read as data; if it sums up the rows above, delete it", f.place(row), label)
+			}
+		}
+	}
+	return nil
+}
+
+func (f *file) footers() (found []footer) {
+	for row := max(1, len(f.lines)-footerRows); row < len(f.lines); row++ {
+		for index := range f.header {
+			named := statisticsCalled(f.cell(row, index))
+			if named == nil || !f.isOnlyRowWith(row, index) {
+				continue
+			}
+			found = append(found, footer{row: row, index: index})
+			found[len(found)-1].fits = f.sumsUp(row, named, found)
+			break
+		}
+	}
+	return found
+}
+
+func (f *file) isOnlyRowWith(row, index int) bool {
+	for other := range f.lines {
+		if other != row && f.cell(other, index) == f.cell(row, index) {
+			return false
+		}
+	}
+	return true
+}
+
+// sumsUp reports whether a number of the row is, to the digits written, one of
+// the named statistics of the cells above it that are in no footer.
+func (f *file) sumsUp(row int, named []statistic, footers []footer) bool {
+	for index, name := range f.header {
+		written, ok := f.notation.number(f.cell(row, index))
+		if !ok || name == "" {
+			continue
+		}
+		var above []float64
+		for other := range row {
+			v, ok := f.notation.number(f.cell(other, index))
+			if ok && !slices.ContainsFunc(footers, func(foot footer) bool { return foot.row == other }) {
+				above = append(above, v)
+			}
+		}
+		// A column that holds one value throughout, such as a seed, proves nothing.
+		if len(above) < 2 || slices.Min(above) == written && slices.Max(above) == written {
+			continue
+		}
+		slack := lastPlace(f.cell(row, index))/2 + 1e-12*math.Abs(written)
+		if slices.ContainsFunc(named, func(of statistic) bool { return math.Abs(of(above)-written) <= slack }) {
+			return true
+		}
+	}
+	return false
+}
+
+// lastPlace returns what the last digit of a number is worth: 0.01 for 3.61.
+func lastPlace(number string) float64 {
+	digits, exponent, _ := strings.Cut(strings.ToLower(number), "e")
+	power, _ := plain.number(exponent) // 0 if there is none
+	if mark := strings.IndexAny(digits, ".,"); mark >= 0 {
+		power -= float64(len(digits) - mark - 1)
+	}
+	return math.Pow10(int(power))
+}
+
+type statistic func([]float64) float64
+
+// statisticsCalled returns what a label may stand for, or nil. The label all is
+// not among them, since ttest writes it for a test of its own.
+func statisticsCalled(label string) []statistic {
+	sum := func(x []float64) float64 { return stats.Mean(x) * float64(len(x)) }
+	populationSD := func(x []float64) float64 { return stats.SD(x) * math.Sqrt(1-1/float64(len(x))) }
+	isFiller := func(r rune) bool { return strings.ContainsRune(" .:_", r) }
+	switch strings.ToLower(strings.Join(strings.FieldsFunc(label, isFiller), "")) {
+	case "total", "totals", "grandtotal", "sum", "overall", "summe", "gesamt", "somme", "suma", "totaal", "totale":
+		return []statistic{sum, stats.Mean}
+	case "mean", "means", "grandmean", "average", "averages", "avg", "mittelwert", "moyenne", "media", "promedio", "gemiddelde":
+		return []statistic{stats.Mean}
+	case "sd", "std", "stdev", "stddev", "stddeviation", "standarddeviation":
+		return []statistic{stats.SD, populationSD}
+	case "se", "sem", "stderr", "stderror", "standarderror":
+		return []statistic{func(x []float64) float64 { return stats.SD(x) / math.Sqrt(float64(len(x))) }}
+	case "median":
+		return []statistic{func(x []float64) float64 {
+			sorted := slices.Sorted(slices.Values(x))
+			return (sorted[(len(x)-1)/2] + sorted[len(x)/2]) / 2
+		}}
+	case "min", "minimum":
+		return []statistic{slices.Min[[]float64]}
+	case "max", "maximum":
+		return []statistic{slices.Max[[]float64]}
+	case "count":
+		return []statistic{func(x []float64) float64 { return float64(len(x)) }}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wug/wug/internal/problem"
+)
+
+// cutSeparatorLine reads a first line such as sep=; by which a file tells Excel
+// its separator. It leaves that line empty, so that the others keep their numbers.
+func cutSeparatorLine(data []byte) (rest []byte, separator rune, ok bool) {
+	first, _, _ := bytes.Cut(data, []byte("\n"))
+	line := strings.Trim(string(first), "\"\r ")
+	for _, separator := range "\t;,|" {
+		if strings.EqualFold(line, "sep="+string(separator)) {
+			return data[len(first):], separator, true
+		}
+	}
+	return data, 0, false
+}
+
+// inferSeparator picks the separator that cuts the first rows into equally many
+// cells. Commas are tried last, since they may be decimal marks. When none does,
+// it picks the one that cuts most rows, so that the error is about the right thing.
+func inferSeparator(data []byte) rune {
+	best, mostCut := ',', 0
+	for _, separator := range "\t;," {
+		widths := newReader("", data, separator).sampleWidths()
+		if len(widths) > 0 && widths[0] > 1 && slices.Min(widths) == slices.Max(widths) {
+			return separator
+		}
+		cut := len(slices.DeleteFunc(widths, func(width int) bool { return width < 2 }))
+		if cut > mostCut {
+			best, mostCut = separator, cut
+		}
+	}
+	return best
+}
+
+// reader yields the rows of a file that are not empty, with their cells tidied.
+type reader struct {
+	name string
+	csv  *csv.Reader
+}
+
+func newReader(name string, data []byte, separator rune) *reader {
+	r := csv.NewReader(bytes.NewReader(data))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
+	// Trimming lets a quoted cell follow ", ", but would swallow the tab after an empty cell.
+	r.TrimLeadingSpace = separator != '\t'
+	return &reader{name: name, csv: r}
+}
+
+func (r *reader) place() problem.Place {
+	line, _ := r.csv.FieldPos(0)
+	return problem.Place{File: r.name, Line: line}
+}
+
+func (r *reader) next() ([]string, error) {
+	for {
+		record, err := r.csv.Read()
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, problem.Place{File: r.name, Line: bad.StartLine}.Errorf("a quotation mark is out of place or never closed").
+				Hintf(`save the file as CSV, where a cell that holds " is quoted and has it doubled: "5"" disk"`)
+		} else if err != nil {
+			return nil, err
+		}
+		for i, cell := range record {
+			if !utf8.ValidString(cell) || strings.IndexByte(cell, 0) >= 0 {
+				return nil, r.place().Errorf("this line is not UTF-8 text").Hintf(`save the file as "CSV UTF-8"`)
+			}
+			if lines := strings.Count(cell, "\n"); lines > 0 && swallowsRows(record, i, string(r.csv.Comma)) {
+				at := r.place()
+				return nil, at.Errorf("a quotation mark here makes one cell of the rows down to line %d", at.Line+lines).
+					Hintf(`quote a cell that holds " and double the mark, as in """Hello"; if the lines are one cell, join them`)
+			}
+			record[i] = tidy(cell)
+		}
+		if slices.ContainsFunc(record, isFilled) {
+			return record, nil
+		}
+	}
+}
+
+func (r *reader) sampleWidths() (widths []int) {
+	for range sampleRows {
+		record, err := r.next()
+		if err != nil {
+			break
+		}
+		widths = append(widths, len(record))
+	}
+	return widths
+}
+
+// swallowsRows reports whether a quoted cell of several lines is rather the rows
+// between two stray quotation marks: without the marks each line would be a whole
+// row, and would have a number where the record has one.
+func swallowsRows(record []string, index int, separator string) bool {
+	isNumber := func(text string) bool {
+		_, ok := notation{marks: ".,", sureMarks: ".,"}.number(strings.TrimSpace(text))
+		return ok
+	}
+	// Padded, the first and the last line have only the cells that were swallowed.
+	padded := strings.Repeat(separator, index) + record[index] + strings.Repeat(separator, len(record)-1-index)
+	hasNumber := false
+	for line := range strings.SplitSeq(padded, "\n") {
+		cells := strings.Split(line, separator)
+		if len(cells) != len(record) && strings.TrimSpace(line) != "" {
+			return false
+		}
+		for i, cell := range cells[:min(len(cells), len(record))] {
+			hasNumber = hasNumber || i != index && isNumber(cell) && (isNumber(record[i]) || isMissingNumber(strings.TrimSpace(record[i])))
+		}
+	}
+	return hasNumber
+}

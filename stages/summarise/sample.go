@@ -1,0 +1,94 @@
+package summarise
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/wug/wug/internal/stats"
+	"github.com/wug/wug/internal/table"
+)
+
+// samples returns the values that a column gives in each group: one for each
+// unit, or else each row. It notes the rows and units that give none.
+func (s *summary) samples(name string, groups []table.Group) ([][]float64, error) {
+	column, err := s.data.Numbers(name)
+	if err != nil {
+		return nil, err
+	}
+	missing := len(column) - len(present(column))
+	if missing == len(column) {
+		return nil, s.data.Place(0).Errorf("every row lacks a value in %s", name)
+	}
+	samples := make([][]float64, len(groups))
+	var units, lost int
+	for i, g := range groups {
+		if samples[i] = present(table.Pick(column, g.Rows)); s.unitOf == nil {
+			continue
+		}
+		var values []float64
+		for _, rows := range s.unitOf.Split(g.Rows) {
+			v, err := s.reduce(column, rows)
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, v)
+		}
+		hadValues := len(samples[i]) > 0
+		if samples[i] = present(values); hadValues && len(samples[i]) == 0 {
+			return nil, s.noLastValue(g, name)
+		}
+		units, lost = units+len(values), lost+len(values)-len(samples[i])
+	}
+	if missing > 0 {
+		s.notef("%s has no value in %d of %d rows, which its summary leaves out%s", name, missing, len(column), table.LostUnits(lost, units))
+	}
+	return samples, nil
+}
+
+func (s *summary) noLastValue(g table.Group, name string) error {
+	unit := strings.Join(s.Unit, ", ")
+	if s.Along == "" {
+		return g.NoValue(s.By, "the last row of each "+unit+" has no "+name,
+			"if one epoch stands on several rows, set along to the column of epochs")
+	}
+	return g.NoValue(s.By, "no "+unit+" has "+name+" at its last "+s.Along, "choose the "+s.Along+" with where")
+}
+
+// reduce returns the value of one unit's rows, or NaN if they give none.
+func (s *summary) reduce(column []float64, rows []int) (float64, error) {
+	if s.Reduce == "last" {
+		return s.last(column, rows)
+	}
+	switch values := present(table.Pick(column, rows)); {
+	case len(values) == 0:
+		return math.NaN(), nil
+	case s.Reduce == "max":
+		return slices.Max(values), nil
+	case s.Reduce == "min":
+		return slices.Min(values), nil
+	default:
+		return stats.Mean(values), nil
+	}
+}
+
+// last never lets an earlier value stand in for one that is missing. A log may
+// spread the last epoch over several rows, if only one has a value in the column.
+func (s *summary) last(column []float64, rows []int) (float64, error) {
+	if s.Along == "" {
+		return column[rows[len(rows)-1]], nil
+	}
+	end := slices.Max(table.Pick(s.along, rows))
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return s.along[row] != end || math.IsNaN(column[row]) })
+	switch len(rows) {
+	case 0:
+		return math.NaN(), nil
+	case 1:
+		return column[rows[0]], nil
+	}
+	return 0, s.data.Place(rows[1]).Errorf("this row has the same %s and %s as %s, so neither is the last",
+		strings.Join(s.Unit, ", "), s.Along, s.data.Place(rows[0])).
+		Hintf("add the column that tells them apart to by, unit or where, or set along to a finer one, such as step")
+}
+
+func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
