@@ -112,7 +112,7 @@ func (r *replication) valueTable() table.Output {
 				}
 			}
 			o.Rows = append(o.Rows, slices.Concat(table.Texts([]string{s.Source, v.Claim}),
-				amounts(max(v.Published.places, 2), v.Published.value, stats.Mean(units), stats.SD(units), lowest, highest),
+				numbers(max(v.Published.places, 2), v.Published.value, stats.Mean(units), stats.SD(units), lowest, highest),
 				numbers(0, v.Published.percentile(reruns)), table.Texts([]string{verdict})))
 		}
 	}
