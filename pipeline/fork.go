@@ -11,8 +11,8 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/parallel"
-	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
+	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline/results"
 	"github.com/wug/wug/pipeline/spec"
 	"github.com/wug/wug/pipeline/upkeep"
@@ -22,8 +22,8 @@ import (
 // and returns the copy. A run there repeats nothing that this experiment or its
 // store has. Inputs outside the folder are not copied, but still found.
 func (e *Experiment) Fork(ctx context.Context, dir string) (*Experiment, error) {
-	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, problem.Errorf("%s exists already", dir).Hintf("name a new folder")
+	if err := target.NewFolder.Check(dir); err != nil {
+		return nil, err
 	}
 	files, err := e.forkedFiles()
 	if err != nil {
@@ -32,19 +32,19 @@ func (e *Experiment) Fork(ctx context.Context, dir string) (*Experiment, error) 
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	target, err := locate(dir)
+	to, err := locate(dir)
 	if err != nil {
 		return nil, err
 	}
-	text, err := e.Spec.Relocate(e.text, target.Dir)
+	text, err := e.Spec.Relocate(e.text, to.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := parallel.For(ctx, len(files), func(i int) error { return e.copyTo(target.Dir, files[i]) }); err != nil {
+	if err := parallel.For(ctx, len(files), func(i int) error { return e.copyTo(to.Dir, files[i]) }); err != nil {
 		return nil, err
 	}
 	// This comes last, so that a fork that was cut short is not an experiment.
-	if err := safefile.Replace(target.Path(spec.FileName), text); err != nil {
+	if err := safefile.Replace(to.Path(spec.FileName), text); err != nil {
 		return nil, err
 	}
 	fork, err := Open(dir, Config{Stages: e.known})
@@ -99,9 +99,8 @@ func (e *Experiment) staysBehind(onDisk string) bool {
 	if !exists(filepath.Join(onDisk, spec.FileName)) && !isBundle(onDisk) || strings.HasPrefix(onDisk, e.Path(spec.ResultsName)+string(filepath.Separator)) {
 		return false
 	}
-	return !slices.ContainsFunc(e.Spec.Sources(), func(s spec.Source) bool {
-		return strings.HasPrefix(s.Origin, onDisk+string(filepath.Separator))
-	})
+	holds := func(file string) bool { return strings.HasPrefix(file, onDisk+string(filepath.Separator)) }
+	return !slices.ContainsFunc(e.Spec.Sources(), func(s spec.Source) bool { return holds(s.Origin) }) && !slices.ContainsFunc(e.Spec.Private.Files, holds)
 }
 
 func (e *Experiment) copyTo(dir, name string) error {

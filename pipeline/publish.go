@@ -2,8 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/publish"
 	"github.com/wug/wug/pipeline/spec"
@@ -11,7 +13,19 @@ import (
 
 // planCopies compares a folder under publish with the settled tasks.
 func (s *survey) planCopies(ctx context.Context, outlet *spec.Outlet) *publish.Plan {
-	return publish.Foresee(ctx, publish.Source{Folder: s.Folder, Stamps: s.stamps, Covers: s.isNeeded, Settled: s.settledStage}, outlet)
+	return publish.Foresee(ctx, publish.Source{Folder: s.Folder, Stamps: s.stamps, Covers: s.isNeeded, Settled: s.settledStage, Rule: s.privacyRule(ctx)}, outlet)
+}
+
+// privacyRule knows each task as it has settled, or else as it last ran.
+func (s *survey) privacyRule(ctx context.Context) *privacy.Rule {
+	tasks := ledger.Ledger{}
+	maps.Copy(tasks, s.recorded.Manifest)
+	for _, entry := range s.settled {
+		if entry != nil {
+			tasks[entry.ID] = entry
+		}
+	}
+	return privacy.New(s.PrivacyFacts(ctx, tasks))
 }
 
 func (s *survey) settledStage(stage *spec.Stage) ([]*ledger.Entry, bool) {

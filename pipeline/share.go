@@ -2,14 +2,10 @@ package pipeline
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/stamps"
 )
 
 // Seek finds the experiment's keys stage by stage, and hands fetch those of each stage
@@ -75,27 +71,4 @@ func (f *forecast) presume(t *Task, entry *ledger.Entry) {
 	for _, g := range t.feeds {
 		f.blocked[g] = true
 	}
-}
-
-// Secrets names, by their digests, the private files that have one of these sizes.
-// It hashes them, since those that no task reads are in no entry.
-func (e *Experiment) Secrets(ctx context.Context, sizes map[int64]bool) (map[artifacts.Digest]string, error) {
-	secrets := map[artifacts.Digest]string{}
-	for _, onDisk := range e.Spec.PrivateFiles() {
-		info, err := os.Stat(onDisk)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && !sizes[info.Size()] {
-			continue
-		}
-		content, err := stamps.Read(ctx, onDisk)
-		if err != nil {
-			return nil, err
-		}
-		secrets[content.Digest] = e.ShowOrigin(onDisk)
-	}
-	if e.Spec.Bundled != nil {
-		for _, f := range e.Spec.Bundled.Withheld {
-			secrets[f.Digest] = f.Path
-		}
-	}
-	return secrets, nil
 }

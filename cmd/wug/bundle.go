@@ -29,7 +29,8 @@ func newBundle() *cobra.Command {
 		Short: "Pack an experiment and its results, for a paper's readers",
 		Long: `Pack the experiment file, the inputs that its tasks read, the lock, the results, a report
 and a citation, as a zip or a folder. The same experiment gives the same bytes. Stale results
-are refused, and what is listed under private goes in as digests only.`,
+are refused, and what is listed under private goes in as digests only. So do hidden files,
+such as .env, that came in with a folder.`,
 		Example: "  wug bundle --list\n  wug bundle -o paper.zip\n  wug bundle thesis -o paper/anc --anonymous",
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -43,13 +42,18 @@ Exit status: 0 same, 1 different.`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.all, "all", false, "show every changed cell, line and file, not one screen")
-	cmd.Flags().StringVar(&f.html, "html", "", "also write `FILE`, one offline page with the figures side by side")
+	cmd.Flags().StringVar(&f.html, "html", "", "also write `FILE`, one offline page with the figures side by side and nothing private")
 	addJSONFlag(cmd, &f.json)
 	return cmd
 }
 
 func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
+	if f.html != "" {
+		if err := htmldiff.Kind.Check(f.html); err != nil {
+			return err
+		}
+	}
 	sides, err := openSides(ctx, [2]string{args[0], folder(args[1:])})
 	for _, s := range sides {
 		if s != nil {
@@ -59,13 +63,14 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	d, err := diff.Compare(ctx, sides[0], sides[1], diff.Options{EachSeed: f.all, Averagers: averagers()})
+	options := diff.Options{EachSeed: f.all, Averagers: averagers()}
+	d, err := diff.Compare(ctx, sides[0], sides[1], options)
 	if err != nil {
 		return err
 	}
 	if f.html != "" {
-		if err := writeDiffPage(ctx, f.html, d); err != nil {
-			return problem.Errorf("cannot write %s: %v", f.html, err)
+		if err := writeDiffPage(ctx, f.html, sides, options); err != nil {
+			return err
 		}
 	}
 	if f.json {
@@ -100,12 +105,18 @@ func openSides(ctx context.Context, names [2]string) (sides [2]*snapshot.Snapsho
 	return sides, cmp.Or(errs[0], errs[1])
 }
 
-func writeDiffPage(ctx context.Context, path string, d *diff.Diff) error {
+// writeDiffPage compares the sides again: the terminal shows all, but a page is sent to others.
+func writeDiffPage(ctx context.Context, path string, sides [2]*snapshot.Snapshot, options diff.Options) error {
+	options.ForReaders = true
+	d, err := diff.Compare(ctx, sides[0], sides[1], options)
+	if err != nil {
+		return err
+	}
 	var page bytes.Buffer
 	if err := htmldiff.Write(ctx, &page, d); err != nil {
 		return err
 	}
-	return os.WriteFile(path, page.Bytes(), 0o666)
+	return htmldiff.Kind.WriteFile(path, page.Bytes())
 }
 
 // averagers are the built-in stages whose tables hold means.

@@ -12,7 +12,7 @@ func newFork() *cobra.Command {
 		Use:   "fork SRC DST",
 		Short: "Copy an experiment, to change it without rerunning what it has",
 		Long: `Copy an experiment with its results and lock. Running the copy repeats nothing that
-the source has. Relative paths to inputs outside the folder are adjusted.`,
+the source has. Relative paths that leave the folder, under inputs, axes and private, are adjusted.`,
 		Example: "  wug fork thesis faster --set train.learning_rate=0.05\n  wug run faster\n  wug diff thesis faster",
 		Args:    takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {

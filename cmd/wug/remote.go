@@ -64,6 +64,7 @@ func newStorePush() *cobra.Command {
 		Short: "Copy an experiment's results to a shared folder or S3",
 		Long: `Give the remote what it lacks of the up-to-date results in DIR, with their logs. What is
 listed under private stays here, as does any result that has the bytes of such a file.
+The log of a stage that has variables under pass is never pushed.
 
 ` + remoteHelp,
 		Example: "  wug store push --remote /mnt/lab/wug\n  wug store push thesis --remote s3://lab/wug",
@@ -152,6 +153,7 @@ func printPush(w io.Writer, _ *pipeline.Experiment, r *share.Report) {
 	}
 	printTasks(w, "replaced other outputs for the same work", r.Replaced)
 	printTasks(w, "not pushed without --private", r.Private)
+	printTasks(w, "pushed without their logs, which may hold secrets", r.WithoutLog)
 	printTasks(w, "not pushed, since they differ from the lock", r.Drifted)
 	printTasks(w, "not pushed, since they are not up to date", r.Lacking)
 }

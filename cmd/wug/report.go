@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +30,6 @@ the stage's parameter captions.NAME or caption. Results that are stale are refus
   wug report thesis -o review.html --anonymous`,
 		Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// This also keeps a slip from replacing a file of the experiment.
 			if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(output))) {
 				return problem.Errorf("a report is an HTML page, and %s does not end in .html", output).
 					Hintf("for a PDF, print the page from a browser")
@@ -49,8 +47,8 @@ the stage's parameter captions.NAME or caption. Results that are stale are refus
 			if err := report.Write(cmd.Context(), &page, e, status, options); err != nil {
 				return err
 			}
-			if err := os.WriteFile(output, page.Bytes(), 0o666); err != nil {
-				return problem.Errorf("cannot write the report: %v", err)
+			if err := report.Kind.WriteFile(output, page.Bytes()); err != nil {
+				return err
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), "wrote", output)
 			return err

@@ -92,6 +92,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	} else {
 		printSummary(cmd.OutOrStdout(), e, summary, time.Since(start))
 	}
+	for _, copies := range summary.Copies {
+		if err == nil && copies.Refused {
+			return problem.Errorf("the results are in place, but nothing was copied to %s", copies.Folder)
+		}
+	}
 	if err == nil && !summary.OK() {
 		return errNo
 	}

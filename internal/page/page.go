@@ -1,6 +1,5 @@
 // Package page is the frame and style that wug's HTML pages share. A page is one
 // file that works offline, runs no script, and reads well on a phone and in print.
-// The package imports nothing else of this module.
 package page
 
 import (

@@ -19,6 +19,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/version"
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/report"
 	"github.com/wug/wug/pipeline/spec"
@@ -43,6 +44,7 @@ type Bundle struct {
 
 	experiment *pipeline.Experiment
 	tasks      ledger.Ledger
+	rule       *privacy.Rule
 	// sources are the files that the experiment names, by their paths in the payload.
 	sources map[string]spec.Source
 }
@@ -147,16 +149,14 @@ func Plan(ctx context.Context, e *pipeline.Experiment, options Options) (*Bundle
 }
 
 // assemble adds wug's own files to the user's.
-func (b *Bundle) assemble(ctx context.Context, status *pipeline.Status, info *spec.Bundled, payload []Member, options Options) (err error) {
+func (b *Bundle) assemble(ctx context.Context, status *pipeline.Status, info *spec.Bundled, payload []Member, options Options) error {
 	info.Wug, info.Go, info.Withheld = version.Wug(), runtime.Version(), b.Withheld
-	if info.Private, err = privateEntries(b.experiment.Text()); err != nil {
-		return err
-	}
+	info.Private = b.experiment.Spec.Private.Entries
 	work := describe(b.experiment.Spec.About, options.Anonymous)
 	b.Hints = work.hints
 
-	page, err := b.report(ctx, status, report.Options{Anonymous: work.anonymous, Bundled: true, Version: info.Wug})
-	if err != nil {
+	var page bytes.Buffer
+	if err := report.Write(ctx, &page, b.experiment, status, report.Options{Anonymous: work.anonymous, Bundled: true, Version: info.Wug, Rule: b.rule}); err != nil {
 		return err
 	}
 	citation, err := work.citation()
@@ -169,7 +169,7 @@ func (b *Bundle) assemble(ctx context.Context, status *pipeline.Status, info *sp
 	}
 	payload = sorted(append(payload, made(spec.LockName, b.tasks.Lock()), made(spec.BundledManifest, b.tasks.Manifest()), made(spec.BundledInfo, indented(info))))
 	payload = sorted(append(payload, made(spec.CrateName, indented(work.crate(payload, info)))))
-	b.Members = bagged(payload, []Member{made("README.md", readme), made("index.html", page), made("CITATION.cff", citation)}, info)
+	b.Members = bagged(payload, []Member{made("README.md", readme), made("index.html", page.Bytes()), made("CITATION.cff", citation)}, info)
 	b.Withheld = slices.Clone(b.Withheld)
 	for i := range b.Withheld {
 		b.Withheld[i].Path = payloadDir + b.Withheld[i].Path

@@ -6,21 +6,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/yamlfile"
-	"github.com/wug/wug/pipeline/spec"
 )
-
-func privateEntries(text []byte) (entries []string, err error) {
-	root, err := yamlfile.Parse(spec.FileName, text)
-	if err != nil {
-		return nil, err
-	}
-	var file spec.File
-	err = yamlfile.Decode(root, &file)
-	for _, entry := range file.Private {
-		entries = append(entries, entry.Value)
-	}
-	return entries, err
-}
 
 // withoutAuthors cuts the lines of that key from an experiment file, and no others.
 func withoutAuthors(file string, text []byte) ([]byte, error) {

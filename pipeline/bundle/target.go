@@ -14,23 +14,24 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/realpath"
+	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline/bag"
 	"github.com/wug/wug/pipeline/spec"
 )
 
-// target is a place where a bundle may be written.
-type target struct {
+// place is where a bundle may be written.
+type place struct {
 	// path is absolute, and has no links.
 	path  string
 	isZip bool
 }
 
-func (b *Bundle) target(ctx context.Context, name string) (target, error) {
+func (b *Bundle) place(ctx context.Context, name string) (place, error) {
 	path, err := filepath.Abs(name)
 	if err != nil {
-		return target{}, err
+		return place{}, err
 	}
-	e, t := b.experiment, target{realpath.Future(path), strings.EqualFold(filepath.Ext(path), ".zip")}
+	e, t := b.experiment, place{realpath.Future(path), strings.EqualFold(filepath.Ext(path), ".zip")}
 	if within(e.Dir, t.path) {
 		return t, problem.Errorf("%s holds the experiment itself", name).Hintf("name a zip, or a new folder")
 	}
@@ -45,10 +46,11 @@ func (b *Bundle) target(ctx context.Context, name string) (target, error) {
 				Hintf("write the bundle outside the experiment's folder")
 		}
 	}
-	if err := t.checkReplaceable(ctx); err != nil {
-		return t, problem.Errorf("%s exists already, and %v", name, err).Hintf("only an unchanged bundle is replaced: remove it, or choose another name")
+	kind := target.Kind{Name: "a bundle", Folder: !t.isZip, Earlier: func(string) error { return t.checkEarlier(ctx) }}
+	if info, err := os.Stat(t.path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return t, problem.Errorf("%s is a device or a pipe", name).Hintf("name a zip, or a new folder")
 	}
-	return t, nil
+	return t, kind.Check(name)
 }
 
 func within(path, dir string) bool {
@@ -58,7 +60,7 @@ func within(path, dir string) bool {
 
 // files lists what would appear on the disk, with one member for each extension
 // in each folder: enough for a glob to tell.
-func (t target) files(members []Member) (paths []string) {
+func (t place) files(members []Member) (paths []string) {
 	if t.isZip {
 		return []string{t.path}
 	}
@@ -71,27 +73,14 @@ func (t target) files(members []Member) (paths []string) {
 	return paths
 }
 
-var errNotBundle = errors.New("is not a bundle")
-
-// checkReplaceable fails if anything would be lost but a bundle as wug wrote it.
-func (t target) checkReplaceable(ctx context.Context) error {
-	info, err := os.Lstat(t.path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return err
-	case !t.isZip && info.IsDir():
-		if entries, err := os.ReadDir(t.path); err == nil && len(entries) == 0 {
-			return nil
-		}
+// checkEarlier fails if anything would be lost but a bundle as wug wrote it.
+func (t place) checkEarlier(ctx context.Context) error {
+	if !t.isZip {
 		return checkUnchanged(ctx, os.DirFS(t.path))
-	case !t.isZip || !info.Mode().IsRegular():
-		return errNotBundle
 	}
 	archive, err := zip.OpenReader(t.path)
 	if err != nil {
-		return errNotBundle
+		return target.ErrOther
 	}
 	defer archive.Close()
 	return checkUnchanged(ctx, archive)
@@ -104,7 +93,7 @@ func checkUnchanged(ctx context.Context, old fs.FS) error {
 	payload, errPayload := fs.ReadFile(old, bag.ManifestName)
 	tags, errTags := fs.ReadFile(old, bag.TagManifestName)
 	if errors.Join(errInfo, errPayload, errTags) != nil {
-		return errNotBundle
+		return target.ErrOther
 	}
 	listed := map[string]bool{}
 	for line := range strings.Lines(string(payload) + string(tags)) {
@@ -132,7 +121,7 @@ func checkUnchanged(ctx context.Context, old fs.FS) error {
 
 // replace moves a fresh bundle into place. A folder cannot be renamed over
 // another, so the old one first goes aside.
-func (t target) replace(fresh, aside string) error {
+func (t place) replace(fresh, aside string) error {
 	if t.isZip {
 		return os.Rename(fresh, t.path)
 	}

@@ -18,7 +18,7 @@ import (
 // Write writes the bundle under a name: a zip if that ends in .zip, and else a
 // folder. It replaces nothing but an earlier bundle, and only by a whole one.
 func (b *Bundle) Write(ctx context.Context, name string) error {
-	to, err := b.target(ctx, name)
+	to, err := b.place(ctx, name)
 	if err != nil {
 		return err
 	}

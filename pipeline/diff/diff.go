@@ -8,6 +8,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/cells"
 	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/snapshot"
 )
@@ -18,20 +19,29 @@ type Options struct {
 	EachSeed bool
 	// Averagers are the stages whose gathered tables can be given a spread.
 	Averagers []Averager
+	// ForReaders leaves out what either side withholds, so that the Diff may leave the machine.
+	ForReaders bool
 }
 
 // comparer holds what the steps of one comparison share.
 type comparer struct {
 	Options
 	a, b *snapshot.Snapshot
+	// rule withholds nothing unless ForReaders is set.
+	rule *privacy.Rule
+	// withheld counts the files that differ and were left out.
+	withheld int
 }
 
 // Compare says how b differs from a. The Diff reads files through them, and so
 // can do that until they are closed.
 func Compare(ctx context.Context, a, b *snapshot.Snapshot, options Options) (*Diff, error) {
-	c := &comparer{options, a, b}
+	c := &comparer{Options: options, a: a, b: b, rule: privacy.New()}
+	if options.ForReaders {
+		c.rule = privacy.New(a.Privacy, b.Privacy)
+	}
 	d := &Diff{
-		A: side(a), B: side(b),
+		A: c.side(a), B: c.side(b),
 		Settings: c.settings(), Inputs: c.inputs(ctx),
 		Stages: []Stage{}, Tables: []*Table{}, Crossings: []Crossing{}, Figures: []Figure{}, Others: []File{},
 	}
@@ -43,15 +53,12 @@ func Compare(ctx context.Context, a, b *snapshot.Snapshot, options Options) (*Di
 			return nil, err
 		}
 	}
-	d.Same = len(d.Settings)+len(d.Inputs)+len(d.Stages) == 0 && (len(a.Tasks) == 0) == (len(b.Tasks) == 0)
+	d.Withheld = c.withheld
+	d.Same = len(d.Settings)+len(d.Inputs)+len(d.Stages)+d.Withheld == 0 && (len(a.Tasks) == 0) == (len(b.Tasks) == 0)
 	if len(d.Stages) > 0 {
 		d.Settings = append(d.Settings, c.machines(d.Stages)...)
 	}
 	return d, ctx.Err()
-}
-
-func side(s *snapshot.Snapshot) Side {
-	return Side{Name: s.Name, Stale: s.Stale, Notes: append([]string{}, s.Notes...)}
 }
 
 // stageOrder is the stages of both sides, each after those that it reads.
@@ -160,6 +167,9 @@ func (c *comparer) version(path string, files map[string]artifacts.Content) *Ver
 }
 
 func (c *comparer) read(ctx context.Context, content artifacts.Content) ([]byte, error) {
+	if c.rule.Bytes(content).Withheld() {
+		return nil, errWithheld
+	}
 	return snapshot.Read(ctx, content, c.a, c.b)
 }
 

@@ -23,10 +23,13 @@ func (c *comparer) inputs(ctx context.Context) []Input {
 	old, now := map[string]artifacts.Content{}, map[string]artifacts.Content{}
 	if len(c.a.Plan) > 0 && len(c.b.Plan) > 0 {
 		old, now = c.a.Inputs(), c.b.Inputs()
+		c.withholdInputs(old, now)
 	}
 	// An experiment file that cannot be used may hold changes that only its text shows.
 	if (!c.a.Planned || !c.b.Planned) && c.a.File != nil && c.b.File != nil {
 		old[spec.FileName], now[spec.FileName] = *c.a.File, *c.b.File
+		// It has the parameters of private stages, and the names of private files.
+		c.withhold(old, now, func(name string) bool { return name == spec.FileName && c.rule.Any() })
 	}
 	for _, path := range sortedKeys(old, now) {
 		input := Input{File: c.file(path, old, now)}

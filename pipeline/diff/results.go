@@ -21,6 +21,7 @@ func differs(f File) bool { return f.State != cells.Same }
 // those that differ.
 func (c *comparer) results(ctx context.Context, d *Diff, stages []string) error {
 	old, now := c.a.Results(), c.b.Results()
+	c.withholdResults(old, now)
 	byName := map[string][]File{}
 	for _, p := range sortedKeys(old, now) {
 		name := strings.TrimSuffix(p, path.Ext(p))

@@ -43,7 +43,7 @@ func (c *comparer) settings() []Setting {
 			}
 		}
 	}
-	return settings
+	return c.withholdSettings(settings)
 }
 
 // machines names the code and tools that differ in the stages that differ first.
@@ -56,7 +56,7 @@ func (c *comparer) machines(stages []Stage) (settings []Setting) {
 			settings = appendSettings(settings, s.Name, ledger.MachineChanges(old[0], now[0]))
 		}
 	}
-	return settings
+	return c.withholdSettings(settings)
 }
 
 // fromManifest returns the entries that know their code and tools, as a lock's do not.

@@ -28,6 +28,8 @@ type Diff struct {
 	Figures   []Figure   `json:"figures"`
 	// Others are the results that are part of no table or figure.
 	Others []File `json:"others"`
+	// Withheld counts the files that differ, but that Options.ForReaders left out.
+	Withheld int `json:"-"`
 }
 
 // Side is one of the two things compared.

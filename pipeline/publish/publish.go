@@ -1,5 +1,5 @@
 // Package publish keeps copies of chosen results in folders of the user's, such
-// as a manuscript's. It imports spec, results, ledger, stamps and artifacts.
+// as a manuscript's.
 package publish
 
 import (
@@ -16,13 +16,15 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/internal/target"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/results"
 	"github.com/wug/wug/pipeline/spec"
 	"github.com/wug/wug/pipeline/stamps"
 )
 
-// RescuedDir is where, below the experiment, files go that were in a copy's way.
+// RescuedDir is where, below the experiment, copies go that were edited.
 const RescuedDir = spec.RescuedName + "/copies"
 
 // Report is how the copies in one folder stand or, after a run, what became of
@@ -36,6 +38,8 @@ type Report struct {
 	Waiting []string `json:"waiting,omitempty"`
 	// Problem says why nothing is copied.
 	Problem string `json:"problem,omitempty"`
+	// Refused says that the Problem is a file of the user's in a copy's place.
+	Refused bool `json:"refused,omitempty"`
 	// Rescued are moved from below the folder to below RescuedDir.
 	Rescued []results.Rescue `json:"rescued,omitempty"`
 }
@@ -53,6 +57,7 @@ type Source struct {
 	Covers func(*spec.Stage) bool
 	// Settled returns the entries of a stage's tasks, or false unless all are up to date.
 	Settled func(*spec.Stage) ([]*ledger.Entry, bool)
+	Rule    *privacy.Rule
 }
 
 // Plan is what it takes to bring one folder up to date.
@@ -80,7 +85,9 @@ func Foresee(ctx context.Context, source Source, outlet *spec.Outlet) *Plan {
 		return p
 	}
 	p.unlisted = lastOwner != "" && lastOwner != p.owner
-	p.compare(ctx)
+	if err := p.compare(ctx); err != nil {
+		p.Report = Report{Folder: p.Folder, Problem: err.Error(), Refused: true}
+	}
 	return p
 }
 
@@ -116,6 +123,13 @@ func (p *Plan) choose(outlet *spec.Outlet) error {
 		if len(files) == 0 {
 			return result.Errorf("no result matches %s", path.Join(stage, result.Pattern)).Suggest(result.Pattern, others)
 		}
+		for i, f := range files {
+			if verdict := p.source.Rule.Result(stage, f.Content); verdict.Withheld() {
+				return result.Errorf("%s has the bytes of %s, which is private or hidden, and cannot be published", path.Join(stage, f.Path), verdict.Original).
+					Hintf("list the stage's other files, as STAGE/FILE")
+			}
+			files[i].Content = artifacts.Content{Digest: f.Digest} // all that the folder's manifest records
+		}
 		entry := cmp.Or(p.wanted[stage], &ledger.Entry{ID: stage})
 		entry.Outputs = append(entry.Outputs, files...)
 		slices.SortFunc(entry.Outputs, func(a, b artifacts.File) int { return cmp.Compare(a.Path, b.Path) })
@@ -131,7 +145,7 @@ func pick(result *spec.Upstream, tasks []*ledger.Entry) (files []artifacts.File,
 		for _, output := range task.Outputs {
 			name := strings.TrimPrefix(path.Join(task.ID, output.Path), result.Stage.Name+"/")
 			if glob.Covers(result.Pattern, output.Path) || glob.Covers(result.Pattern, name) {
-				files = append(files, artifacts.File{Path: name, Content: artifacts.Content{Digest: output.Digest}})
+				files = append(files, artifacts.File{Path: name, Content: output.Content})
 			} else {
 				others = append(others, output.Path)
 			}
@@ -141,10 +155,15 @@ func pick(result *spec.Upstream, tasks []*ledger.Entry) (files []artifacts.File,
 	return files, slices.Compact(others)
 }
 
-func (p *Plan) compare(ctx context.Context) {
+func (p *Plan) compare(ctx context.Context) error {
 	for _, stage := range slices.Sorted(maps.Keys(p.wanted)) {
 		if entry := p.wanted[stage]; entry != nil {
 			for _, fault := range p.copies.Faults(ctx, p.source.Stamps, entry) {
+				if fault.New != fault.Old { // else it only lacks the executable bit
+					if err := p.checkWay(stage, fault.Name); err != nil {
+						return err
+					}
+				}
 				p.Copy = append(p.Copy, stage+"/"+fault.Name)
 			}
 			old := p.copies.Manifest[stage]
@@ -168,6 +187,31 @@ func (p *Plan) compare(ctx context.Context) {
 			}
 		}
 	}
+	return nil
+}
+
+// checkWay refuses to put a copy where the user has a file, or below one. An
+// earlier copy that they edited is wug's to replace, and is rescued.
+func (p *Plan) checkWay(stage, name string) error {
+	var earlier []artifacts.File
+	if entry := p.copies.Manifest[stage]; entry != nil {
+		earlier = entry.Outputs
+	}
+	for way := path.Join(stage, name); way != "."; way = path.Dir(way) {
+		onDisk, isAbove := filepath.Join(p.copies.Dir, filepath.FromSlash(way)), way != path.Join(stage, name)
+		if _, err := os.Lstat(onDisk); err != nil {
+			continue
+		}
+		info, err := os.Stat(onDisk)
+		isFolder := err == nil && info.IsDir()
+		isOurs := func(f artifacts.File) bool { return strings.HasPrefix(stage+"/"+f.Path+"/", way+"/") }
+		if isAbove && isFolder || slices.ContainsFunc(earlier, isOurs) {
+			return nil
+		}
+		kind := target.Kind{Name: "a copy that wug made", Earlier: func(string) error { return target.ErrOther }}
+		return kind.Check(onDisk)
+	}
+	return nil
 }
 
 // Apply carries the plan out, unless it has a Problem. What stops it becomes one.

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/spec"
 )
 
@@ -21,7 +22,7 @@ type digestList struct {
 	All   int
 }
 
-// digest is that of one file. A private file has no name.
+// digest is that of one file. A withheld file has no name.
 type digest struct {
 	Name, Sum string
 	// Path is set for a result, and is relative to the experiment's folder.
@@ -35,8 +36,8 @@ func (l *digestList) add(d digest, sum artifacts.Digest) {
 	}
 }
 
-func newDigests(e *pipeline.Experiment, status *pipeline.Status) digests {
-	d := digests{Inputs: inputDigests(e.Spec, status)}
+func newDigests(status *pipeline.Status, rule *privacy.Rule) digests {
+	d := digests{Inputs: inputDigests(status, rule)}
 	lists := map[*spec.Stage]*digestList{}
 	for _, t := range status.Tasks {
 		if lists[t.Stage] == nil {
@@ -45,7 +46,7 @@ func newDigests(e *pipeline.Experiment, status *pipeline.Status) digests {
 		}
 		for _, output := range t.Entry.Outputs {
 			var named digest
-			if !t.Stage.Private {
+			if !rule.Result(t.Stage.Name, output.Content).Withheld() {
 				named = digest{Name: t.ID + "/" + output.Path, Path: resultPath(t, output)}
 			}
 			lists[t.Stage].add(named, output.Digest)
@@ -54,11 +55,12 @@ func newDigests(e *pipeline.Experiment, status *pipeline.Status) digests {
 	return d
 }
 
-func inputDigests(e *spec.Experiment, status *pipeline.Status) digestList {
+func inputDigests(status *pipeline.Status, rule *privacy.Rule) digestList {
 	list := digestList{Name: "Input files"}
 	seen := map[artifacts.File]bool{}
-	for f, isPrivate := range inputFiles(e, status) {
-		if isPrivate {
+	for in := range inputs(status, rule) {
+		f := in.File
+		if in.withheld {
 			f.Path = ""
 		}
 		if !seen[f] {

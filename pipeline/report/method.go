@@ -11,6 +11,7 @@ import (
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/graphview"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/spec"
 )
@@ -28,10 +29,14 @@ type stageView struct {
 }
 
 // axes lists the axes of the stages that are not private.
-func axes(e *spec.Experiment) []setting {
+func axes(e *spec.Experiment, status *pipeline.Status, rule *privacy.Rule) []setting {
+	withheld := map[string]bool{}
+	for in := range inputs(status, rule) {
+		withheld[in.Path] = withheld[in.Path] || in.withheld
+	}
 	var list []setting
 	for _, axis := range e.Axes {
-		if !slices.ContainsFunc(e.Stages, func(s *spec.Stage) bool { return !s.Private && slices.Contains(s.Axes, axis) }) {
+		if !slices.ContainsFunc(e.Stages, func(s *spec.Stage) bool { return !rule.Stage(s.Name) && slices.Contains(s.Axes, axis) }) {
 			continue
 		}
 		values := make([]string, len(axis.Values))
@@ -39,7 +44,7 @@ func axes(e *spec.Experiment) []setting {
 			values[i] = v.Text
 		}
 		shown := ledger.FoldValues(values)
-		if slices.ContainsFunc(axis.Values, func(v *spec.Value) bool { return v.Source != nil && e.IsPrivate(*v.Source) }) {
+		if slices.ContainsFunc(axis.Values, func(v *spec.Value) bool { return v.Source != nil && withheld[v.Source.Path] }) {
 			shown = english.Plural(len(values), "file", "")
 		}
 		list = append(list, setting{axis.Name, shown})
@@ -47,20 +52,20 @@ func axes(e *spec.Experiment) []setting {
 	return list
 }
 
-func stages(status *pipeline.Status) []stageView {
+func stages(status *pipeline.Status, rule *privacy.Rule) []stageView {
 	var list []stageView
 	seen := map[*spec.Stage]bool{}
 	for _, t := range status.Tasks {
 		if !seen[t.Stage] {
 			seen[t.Stage] = true
-			list = append(list, newStageView(t))
+			list = append(list, newStageView(t, rule))
 		}
 	}
 	return list
 }
 
-func newStageView(t *pipeline.TaskStatus) stageView {
-	v := stageView{Name: t.Stage.Name, Private: t.Stage.Private}
+func newStageView(t *pipeline.TaskStatus, rule *privacy.Rule) stageView {
+	v := stageView{Name: t.Stage.Name, Private: rule.Stage(t.Stage.Name)}
 	if v.Private {
 		return v
 	}
@@ -114,12 +119,16 @@ func isUnset(n *yamlfile.Node) bool {
 }
 
 // drawGraph draws the stages, without private files or what a private stage does.
-func drawGraph(e *spec.Experiment) template.HTML {
+func drawGraph(e *spec.Experiment, status *pipeline.Status, rule *privacy.Rule) template.HTML {
+	withheld := map[[2]string]bool{}
+	for in := range inputs(status, rule) {
+		withheld[[2]string{in.stage, in.Path}] = in.withheld
+	}
 	g := graphview.New(e)
 	for i, s := range e.Stages {
-		drawn, private := &g.Stages[i], privateSources(e, s)
-		drawn.Files = slices.DeleteFunc(drawn.Files, func(name string) bool { return private[name] })
-		if s.Private {
+		drawn := &g.Stages[i]
+		drawn.Files = slices.DeleteFunc(drawn.Files, func(name string) bool { return withheld[[2]string{s.Name, name}] })
+		if rule.Stage(s.Name) {
 			drawn.Uses = "private"
 		}
 	}

@@ -13,11 +13,14 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/wug/wug/internal/page"
+	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/spec"
 )
 
@@ -28,6 +31,11 @@ var (
 	style string
 )
 
+// Kind is a report on the disk. That of a bundle is none, since the bundle would be damaged without it.
+var Kind = target.Kind{Name: "a report", Earlier: page.Recognise(func(text string) bool {
+	return strings.Contains(text, "<h2>Digests</h2>") && !strings.Contains(text, `<section id="verify">`)
+})}
+
 // Options say whom a report is for.
 type Options struct {
 	// Anonymous leaves out the authors.
@@ -37,6 +45,8 @@ type Options struct {
 	Bundled bool
 	// Version is that of wug.
 	Version string
+	// Rule says what to withhold, if that is more than the experiment alone does.
+	Rule *privacy.Rule
 }
 
 // view is all that the page shows.
@@ -57,15 +67,19 @@ func Write(ctx context.Context, w io.Writer, e *pipeline.Experiment, status *pip
 	if err := refuseStale(status); err != nil {
 		return err
 	}
+	rule := options.Rule
+	if rule == nil {
+		rule = privacy.New(e.PrivacyFacts(ctx, status.Entries()))
+	}
 	v := view{
 		Options: options,
 		About:   e.Spec.About,
 		OffLock: status.Lock.State != pipeline.LockMatches,
-		gallery: newGallery(ctx, gather(e, status)),
-		Axes:    axes(e.Spec),
-		Stages:  stages(status),
-		Graph:   drawGraph(e.Spec),
-		Digests: newDigests(e, status),
+		gallery: newGallery(ctx, gather(e, status, rule)),
+		Axes:    axes(e.Spec, status, rule),
+		Stages:  stages(status, rule),
+		Graph:   drawGraph(e.Spec, status, rule),
+		Digests: newDigests(status, rule),
 	}
 	if options.Anonymous {
 		v.Authors = nil

@@ -11,6 +11,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/spec"
 )
 
@@ -29,18 +30,17 @@ type file struct {
 	origin string
 }
 
-// gather returns the results that are neither private nor a copy of what is. Each
+// gather returns the results that are not withheld. Each
 // inner list holds those of one stage and name, which differ in the values of axes.
-func gather(e *pipeline.Experiment, status *pipeline.Status) [][]*result {
+func gather(e *pipeline.Experiment, status *pipeline.Status, rule *privacy.Rule) [][]*result {
 	byStage := make([]map[string][]*result, len(e.Spec.Stages))
 	for i := range byStage {
 		byStage[i] = map[string][]*result{}
 	}
-	private := privateContents(e.Spec, status)
 	for _, t := range status.Tasks {
 		byStem := byStage[t.Stage.Index]
 		for _, output := range t.Entry.Outputs {
-			if private[output.Digest] {
+			if rule.Result(t.Stage.Name, output.Content).Withheld() {
 				continue
 			}
 			stem := strings.TrimSuffix(output.Path, path.Ext(output.Path))

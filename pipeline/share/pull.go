@@ -27,6 +27,8 @@ type Report struct {
 	// Private and Drifted were kept back from a push.
 	Private []string `json:"private,omitempty"`
 	Drifted []string `json:"drifted,omitempty"`
+	// WithoutLog were pushed without a log that may hold what is private, or the value of a variable under pass.
+	WithoutLog []string `json:"without_log,omitempty"`
 	// Replaced had other outputs on the remote, under the same key.
 	Replaced []string `json:"replaced,omitempty"`
 	// UncheckedTools are as in a status. A pull cannot key their stages.

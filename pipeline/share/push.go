@@ -9,6 +9,7 @@ import (
 	"github.com/wug/wug/artifacts/remote"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 )
 
@@ -49,11 +50,11 @@ func Push(ctx context.Context, e *pipeline.Experiment, to *remote.Remote, option
 	}
 	folder := e.ReadResults()
 	parcels := pack(e.Store(), status, folder.Manifest, drifted(status, lock), report)
+	rule := privacy.New(e.PrivacyFacts(ctx, status.Entries(), lock, folder.Manifest))
 	if !options.Private {
-		if parcels, err = withhold(ctx, e, parcels, report, lock, folder.Manifest); err != nil {
-			return nil, err
-		}
+		parcels = withholdResults(rule, parcels, report)
 	}
+	withholdLogs(ctx, rule, e.Store(), parcels, options, report)
 	progress.Total.Store(int64(len(parcels)))
 	err = parallel.Wide(ctx, remote.Width, len(parcels), func(i int) (err error) {
 		defer progress.Done.Add(1)

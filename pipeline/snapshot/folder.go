@@ -16,6 +16,7 @@ import (
 	"github.com/wug/wug/internal/realpath"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/bag"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/results"
 	"github.com/wug/wug/pipeline/spec"
@@ -36,8 +37,9 @@ type reader struct {
 	source
 	results *results.Folder
 	stamps  *stamps.Cache
-	// status is nil if the experiment file could not be used.
-	status *pipeline.Status
+	// experiment and status are nil if the experiment file could not be used.
+	experiment *pipeline.Experiment
+	status     *pipeline.Status
 	// withheld has the results that a bundle is whole without.
 	withheld map[string]bool
 }
@@ -77,7 +79,10 @@ func openFolder(ctx context.Context, from source, stages []*stage.Stage) (*Snaps
 	}
 	r.placeInputs(ctx)
 	r.noteStaleness()
-	return r.Snapshot, r.examineResults(ctx)
+	recorded := maps.Clone(r.Tasks)
+	err = r.examineResults(ctx)
+	r.Privacy = r.privacyFacts(ctx, recorded)
+	return r.Snapshot, err
 }
 
 func (r *reader) path(name string) string { return filepath.Join(r.dir, filepath.FromSlash(name)) }
@@ -92,11 +97,23 @@ func (r *reader) readPlan(ctx context.Context, dir string, stages []*stage.Stage
 	if err != nil {
 		return err
 	}
-	r.status, r.Planned, r.Plan = status, true, make(ledger.Ledger, len(status.Tasks))
-	for _, t := range status.Tasks {
-		r.Plan[t.ID] = t.Entry
-	}
+	r.experiment, r.status, r.Planned, r.Plan = e, status, true, status.Entries()
 	return nil
+}
+
+func (r *reader) privacyFacts(ctx context.Context, recorded ledger.Ledger) (facts privacy.Facts) {
+	if r.experiment != nil {
+		facts = r.experiment.PrivacyFacts(ctx, r.Plan, recorded)
+	} else {
+		folder := spec.Folder{Dir: r.dir, Shown: r.name, Store: r.store.Dir()}
+		text, err := folder.Read()
+		if _, statErr := os.Lstat(r.path(spec.FileName)); err != nil && statErr != nil {
+			text = []byte("{}") // results alone, of which nothing is said to be private
+		}
+		facts = pipeline.SalvagePrivacyFacts(ctx, folder, text, recorded)
+	}
+	facts.Tasks = append(facts.Tasks, r.Tasks) // with the edited results as they are now
+	return facts
 }
 
 func (r *reader) readTasks(ctx context.Context) {

@@ -18,6 +18,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/bag"
+	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/ledger"
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/pipeline/stamps"
@@ -42,6 +43,9 @@ type Snapshot struct {
 	Stale bool
 	// Notes say what is stale or missing, each in a phrase that can follow the name.
 	Notes []string
+
+	// Privacy is what the side says about what may leave the machine.
+	Privacy privacy.Facts
 
 	// places are where on the disk each digest may be.
 	places map[artifacts.Digest][]string
@@ -102,10 +106,17 @@ func (s *Snapshot) Results() map[string]artifacts.Content {
 	return files
 }
 
-// Inputs returns the plan's own files by the paths at which tasks see them.
-// Where two files are seen at one path, the later task's ID follows in brackets.
+// Inputs returns the plan's own files by the names that EachInput gives them.
 func (s *Snapshot) Inputs() map[string]artifacts.Content {
-	files, seen := map[string]artifacts.Content{}, map[*ledger.Set]bool{}
+	files := map[string]artifacts.Content{}
+	s.EachInput(func(name string, _ *ledger.Entry, f artifacts.File) { files[name] = f.Content })
+	return files
+}
+
+// EachInput visits the plan's own files, named by the paths at which tasks see them.
+// Where two files are seen at one path, the later task's ID follows in brackets.
+func (s *Snapshot) EachInput(visit func(name string, task *ledger.Entry, f artifacts.File)) {
+	first, seen := map[string]artifacts.Content{}, map[*ledger.Set]bool{}
 	for _, id := range slices.Sorted(maps.Keys(s.Plan)) {
 		for _, set := range s.Plan[id].Inputs {
 			if set.From != "" || seen[set] {
@@ -114,14 +125,15 @@ func (s *Snapshot) Inputs() map[string]artifacts.Content {
 			seen[set] = true
 			for _, f := range set.Files {
 				name := f.Path
-				if other, taken := files[name]; taken && other != f.Content {
+				if other, taken := first[name]; !taken {
+					first[name] = f.Content
+				} else if other != f.Content {
 					name += " (" + id + ")"
 				}
-				files[name] = f.Content
+				visit(name, s.Plan[id], f)
 			}
 		}
 	}
-	return files
 }
 
 // largestFile is the most bytes that Read holds in memory.

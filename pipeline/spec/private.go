@@ -1,18 +1,26 @@
 package spec
 
 import (
-	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/wug/wug/internal/realpath"
 	"github.com/wug/wug/internal/yamlfile"
 )
 
-// readPrivate marks the stages and files that never leave this machine. An entry
-// that names nothing is an error, since a misspelling would be a leak.
+// Private is what the key private names, besides stages.
+type Private struct {
+	// Entries are as the user wrote them, stages included.
+	Entries []string
+	// Roots are where the entries lead, and Files what is there on the disk.
+	Roots []Root
+	Files []string
+}
+
+// readPrivate finds what private names. An entry that names nothing is an error,
+// since a misspelling would be a leak.
 func (e *Experiment) readPrivate(declared []yamlfile.At[string]) error {
-	e.private = map[string]bool{}
 	for _, entry := range declared {
 		first, rest, _ := strings.Cut(entry.Value, "/")
 		s := e.byName[first]
@@ -21,41 +29,69 @@ func (e *Experiment) readPrivate(declared []yamlfile.At[string]) error {
 				Hintf("write %s, or ./%s for files of your own", first, entry.Value)
 		}
 		// A name of both a stage and a folder could mean either, so it hides both.
-		sources, err := e.find(entry.Value, "")
+		err := e.addPrivate(entry.Value)
 		switch {
 		case s != nil:
 			s.Private = true
 		case err != nil && (e.Bundled == nil || !slices.Contains(e.Bundled.Private, entry.Value)):
 			return at(entry.Place, err)
 		}
-		for _, source := range sources {
-			e.private[realpath.Of(source.Origin)] = true
-		}
-	}
-	if e.Bundled != nil {
-		for _, file := range e.Bundled.Withheld {
-			e.private[realpath.Of(e.folder.Path(file.Path))] = true
-		}
 	}
 	return nil
 }
 
-// PrivateFiles returns where the private files are on the disk, whether a task
-// reads them or not. In a bundle they may be absent.
-func (e *Experiment) PrivateFiles() []string { return slices.Sorted(maps.Keys(e.private)) }
-
-// WithPrivate returns a copy of the experiment in which these files are private too.
-func (e *Experiment) WithPrivate(sources []Source) *Experiment {
-	wider := *e
-	wider.private = maps.Clone(e.private)
-	for _, source := range sources {
-		wider.private[realpath.Of(source.Origin)] = true
+func (e *Experiment) addPrivate(entry string) error {
+	p, pattern := &e.Private, path.Clean(filepath.ToSlash(entry))
+	p.Entries = append(p.Entries, entry)
+	if root, err := e.root(entry, pattern); err == nil { // if not, find says why
+		p.Roots = append(p.Roots, root)
 	}
-	return &wider
+	sources, err := e.find(entry, "")
+	if dir, last := path.Split(pattern); strings.HasPrefix(last, "*") {
+		hidden, _ := e.find(dir+"."+last, "") // there are mostly none
+		sources = append(sources, hidden...)
+	}
+	for _, source := range sources {
+		p.Files = append(p.Files, source.Origin)
+	}
+	return err
 }
 
-// IsPrivate reports whether a file of the user's is listed under private, by
-// this path or by another that links to it.
-func (e *Experiment) IsPrivate(source Source) bool {
-	return len(e.private) > 0 && e.private[realpath.Of(source.Origin)]
+// SalvagePrivate finds what it can of private in an experiment file that Parse
+// refuses, as it does where the data are absent. It fails if even that key cannot be read.
+func SalvagePrivate(folder Folder, text []byte) (*Experiment, error) {
+	root, err := yamlfile.Parse(folder.Show(FileName), text)
+	if err != nil {
+		return nil, err
+	}
+	e := &Experiment{Outside: map[string]Root{}, folder: folder}
+	if e.Bundled, err = folder.ReadBundled(); err != nil {
+		return nil, err
+	}
+	var entries []string
+	if _, node := section(root, "private"); node != nil {
+		if err := yamlfile.Decode(node, &entries); err != nil {
+			return nil, err
+		}
+	}
+	for _, entry := range entries {
+		_ = e.addPrivate(entry) // its root is kept, even if nothing is there
+	}
+	return e, nil
+}
+
+// Listings returns, by its place on the disk, the inputs and axes that bring in each file.
+func (e *Experiment) Listings() map[string][]Root {
+	by := map[string][]Root{}
+	for memo, sources := range e.listing {
+		input := inputOf(memo)
+		root, leaves := e.Outside[input]
+		if !leaves {
+			root = Root{e.folder.Dir, path.Clean(filepath.ToSlash(input))}
+		}
+		for _, source := range sources {
+			by[source.Origin] = append(by[source.Origin], root)
+		}
+	}
+	return by
 }

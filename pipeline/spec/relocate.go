@@ -4,7 +4,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/internal/realpath"
 	"github.com/wug/wug/internal/yamlfile"
 )
 
@@ -40,7 +43,41 @@ func (e *Experiment) Relocate(text []byte, dir string) ([]byte, error) {
 			}
 		}
 	}
+	if key, node := section(root, "private"); node != nil {
+		if moved := e.movedPrivate(node, dir); moved.JSON() != node.JSON() {
+			if text, _, err = yamlfile.Set(file, text, []string{key}, moved.JSON()); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return e.keepPublishInside(text, root)
+}
+
+// movedPrivate is moved for the entries of private. One that reaches the folder's
+// own files from outside would go on naming the originals, so the fork's copies
+// get an entry of their own.
+func (e *Experiment) movedPrivate(node *yamlfile.Node, dir string) *yamlfile.Node {
+	moved := e.moved(node, dir)
+	for _, entry := range e.Private.Entries {
+		root, leaves := e.Outside[entry]
+		if !leaves {
+			continue
+		}
+		pattern := strings.Split(filepath.ToSlash(filepath.Join(realpath.Of(root.Dir), root.Pattern)), "/")
+		own := strings.Split(filepath.ToSlash(e.folder.Dir), "/")
+		if len(pattern) <= len(own) || !glob.Covers(strings.Join(pattern[1:len(own)], "/"), strings.Join(own[1:], "/")) {
+			continue
+		}
+		inside := "./" + path.Join(pattern[len(own):]...)
+		if _, err := e.find(inside, ""); err != nil {
+			continue
+		}
+		if moved.Kind != yamlfile.List {
+			moved = &yamlfile.Node{Kind: yamlfile.List, Items: []*yamlfile.Node{moved}}
+		}
+		moved.Items = append(moved.Items, &yamlfile.Node{Kind: yamlfile.String, Text: inside})
+	}
+	return moved
 }
 
 // moved returns a copy of a node of paths, as seen from dir.

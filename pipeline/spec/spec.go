@@ -36,7 +36,8 @@ type Experiment struct {
 	// Axes are sorted by name.
 	Axes []*Axis
 	// Stages each come after those they read, and otherwise in the file's order.
-	Stages []*Stage
+	Stages  []*Stage
+	Private Private
 	// Publish is empty in a bundle.
 	Publish []*Outlet
 
@@ -46,7 +47,6 @@ type Experiment struct {
 	Bundled *Bundled
 
 	folder  Folder
-	private map[string]bool // by real path
 	byName  map[string]*Stage
 	listing map[string][]Source // by pattern, since many stages read the same files
 }

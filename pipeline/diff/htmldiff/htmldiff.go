@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/wug/wug/internal/page"
+	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline/diff"
 )
 
@@ -22,6 +23,11 @@ var (
 	//go:embed diff.css
 	style string
 )
+
+// Kind is a diff's page on the disk.
+var Kind = target.Kind{Name: "a page of wug diff", Earlier: page.Recognise(func(text string) bool {
+	return strings.Contains(text, `<ul id="summary">`) || strings.Contains(text, "<p>Nothing differs.</p>")
+})}
 
 // What a page shows in full. It names or counts the rest, so that it stays small.
 const (
