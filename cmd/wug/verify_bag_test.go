@@ -46,9 +46,9 @@ func (r reviewer) write(name string, data []byte) {
 func (r reviewer) expect(status int, text string, args ...string) {
 	r.Helper()
 	cmd := exec.CommandContext(r.Context(), r.bin, args...)
-	cmd.Dir, cmd.Env = r.dir, []string{"PATH=", "TMPDIR=" + r.temp}
+	cmd.Dir, cmd.Env = r.dir, []string{"PATH=", "TMPDIR=" + r.temp, "TMP=" + r.temp}
 	out, _ := cmd.CombinedOutput()
-	if got := cmd.ProcessState.ExitCode(); got != status || !strings.Contains(string(out), text) || strings.Contains(string(out), r.temp+"/") {
+	if got := cmd.ProcessState.ExitCode(); got != status || !strings.Contains(string(out), text) || strings.Contains(string(out), r.temp+string(filepath.Separator)) {
 		r.Errorf("wug %s: status %d, want %d and %q:\n%s", args, got, status, text, out)
 	}
 	if left, _ := os.ReadDir(r.temp); len(left) > 0 {
