@@ -136,7 +136,10 @@ func TestCommittedLocksReproduce(t *testing.T) {
 		for _, tg := range []target{plain, noAVX512, amd64v3, portable.slow()} {
 			t.Run(name+"/"+tg.name, func(t *testing.T) {
 				t.Parallel()
-				if *full || name == "tourigny2010" || name == "howell2001" && tg.name == plain.name {
+				if testing.Short() && tg.name != plain.name {
+					t.Skip("-short tries only the default build")
+				}
+				if *full || !testing.Short() && (name == "tourigny2010" || name == "howell2001" && tg.name == plain.name) {
 					tg.reproduceAll(t, experiment)
 				} else {
 					tg.reproducePart(t, experiment)
@@ -153,7 +156,7 @@ func (tg target) reproduceAll(t *testing.T, experiment string) {
 }
 
 // reproducePart reruns the first seed of the stage called train, and what that needs. The
-// default build trains all of that seed's networks, and another build only the last.
+// default build trains all of that seed's networks, and another build, or -short, only the last.
 func (tg target) reproducePart(t *testing.T, experiment string) {
 	want := parseLock(t, readLock(t, experiment))
 	var last string
@@ -167,7 +170,7 @@ func (tg target) reproducePart(t *testing.T, experiment string) {
 	}
 	flags := []string{"--stage", "train"}
 	for _, axis := range ledger.Axes(last) {
-		if axis.Name == "seed" || tg.name != plain.name {
+		if axis.Name == "seed" || tg.name != plain.name || testing.Short() {
 			flags = append(flags, "--set", axis.Name+"=["+axis.Value+"]")
 		}
 	}
