@@ -6,11 +6,17 @@ import (
 	"syscall"
 )
 
-// identityOf differs for a new folder in the place of one that was moved away.
+// identityOf differs for a new folder in the place of one that was moved away. The
+// time of creation would not do: Windows hands it on to a name that is soon reused.
 func identityOf(dir string) string {
-	info, err := os.Stat(dir)
+	f, err := os.Open(dir)
 	if err != nil {
 		return "0"
 	}
-	return fmt.Sprint(info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds())
+	defer f.Close()
+	var info syscall.ByHandleFileInformation
+	if syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info) != nil {
+		return "0"
+	}
+	return fmt.Sprint(uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow))
 }
