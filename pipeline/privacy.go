@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wug/wug/artifacts"
@@ -27,13 +28,7 @@ func (e *Experiment) PrivacyFacts(ctx context.Context, tasks ...ledger.Ledger) p
 	cache := sync.OnceValue(func() *stamps.Cache { return stamps.Load(e.stampsFile()) })
 	facts := declaredPrivate(e.Folder, e.Spec, tasks)
 	facts.Examine = func(onDisk string) (artifacts.Content, error) { return cache().Examine(ctx, onDisk) }
-	for _, axis := range e.Spec.Axes {
-		for _, v := range axis.Values {
-			if v.Source != nil {
-				facts.Axes[axis.Name] = append(facts.Axes[axis.Name], v.Source.Origin)
-			}
-		}
-	}
+	facts.Files = slices.Concat(facts.Files, e.foreignPrivate())
 	listings := e.Spec.Listings()
 	for _, s := range e.Spec.Stages {
 		if s.Private {
@@ -42,11 +37,49 @@ func (e *Experiment) PrivacyFacts(ctx context.Context, tasks ...ledger.Ledger) p
 		if s.Command != nil && len(s.Command.Pass) > 0 {
 			facts.Passing = append(facts.Passing, s.Name)
 		}
-		for _, source := range s.AllSources() {
-			facts.Inputs = append(facts.Inputs, privacy.Input{Stage: s.Name, Path: source.Path, OnDisk: source.Origin, By: patterns(listings[source.Origin])})
+		add := func(source spec.Source, axis string) {
+			facts.Inputs = append(facts.Inputs, privacy.Input{
+				Stage: s.Name, Path: source.Path, Axis: axis, OnDisk: source.Origin, By: patterns(listings[source.Origin]),
+			})
+		}
+		for _, source := range s.Sources {
+			add(source, "")
+		}
+		for _, axis := range s.Each {
+			for _, v := range axis.Values {
+				if v.Source != nil {
+					add(*v.Source, axis.Name)
+				}
+			}
 		}
 	}
 	return facts
+}
+
+// foreignPrivate returns, of the experiments whose results this one reads, the
+// private files and those results that a private stage wrote.
+func (e *Experiment) foreignPrivate() (files []string) {
+	others := map[string]*spec.Experiment{} // nil where private cannot be read
+	for _, source := range e.Spec.Sources() {
+		dir := source.Result.Dir
+		if dir == "" {
+			continue
+		}
+		if _, known := others[dir]; !known {
+			folder := spec.Folder{Dir: dir, Store: e.Folder.Store}
+			text, err := folder.Read()
+			if others[dir] = nil; err == nil {
+				if others[dir], err = spec.SalvagePrivate(folder, text); err == nil {
+					files = append(files, others[dir].Private.Files...)
+				}
+			}
+		}
+		stage, _, _ := strings.Cut(source.Result.Name, "/")
+		if other := others[dir]; other == nil || other.Private.Lists(stage) {
+			files = append(files, source.Origin)
+		}
+	}
+	return files
 }
 
 // SalvagePrivacyFacts is PrivacyFacts for an experiment file that Open refuses. If
@@ -60,8 +93,7 @@ func SalvagePrivacyFacts(ctx context.Context, folder spec.Folder, text []byte, t
 	facts.Examine = func(onDisk string) (artifacts.Content, error) { return stamps.Read(ctx, onDisk) }
 	facts.Unread = err != nil || len(e.Private.Entries) > 0
 	for _, t := range tasks {
-		isListed := slices.Contains(e.Private.Entries, t.Stage) || slices.Contains(e.Private.Entries, t.Stage+"/")
-		if (err != nil || isListed) && !slices.Contains(facts.Stages, t.Stage) {
+		if (err != nil || e.Private.Lists(t.Stage)) && !slices.Contains(facts.Stages, t.Stage) {
 			facts.Stages = append(facts.Stages, t.Stage)
 		}
 	}
@@ -71,7 +103,7 @@ func SalvagePrivacyFacts(ctx context.Context, folder spec.Folder, text []byte, t
 func declaredPrivate(folder spec.Folder, e *spec.Experiment, tasks []ledger.Ledger) privacy.Facts {
 	facts := privacy.Facts{
 		Dir: folder.Dir, Shown: folder.Shown, Tasks: tasks,
-		Patterns: patterns(e.Private.Roots), Files: e.Private.Files, Axes: map[string][]string{},
+		Patterns: patterns(e.Private.Roots), Files: e.Private.Files,
 	}
 	if e.Bundled != nil {
 		facts.Withheld = slices.Clip(e.Bundled.Withheld)

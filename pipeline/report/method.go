@@ -29,11 +29,7 @@ type stageView struct {
 }
 
 // axes lists the axes of the stages that are not private.
-func axes(e *spec.Experiment, status *pipeline.Status, rule *privacy.Rule) []setting {
-	withheld := map[string]bool{}
-	for in := range inputs(status, rule) {
-		withheld[in.Path] = withheld[in.Path] || in.withheld
-	}
+func axes(e *spec.Experiment, rule *privacy.Rule) []setting {
 	var list []setting
 	for _, axis := range e.Axes {
 		if !slices.ContainsFunc(e.Stages, func(s *spec.Stage) bool { return !rule.Stage(s.Name) && slices.Contains(s.Axes, axis) }) {
@@ -44,7 +40,7 @@ func axes(e *spec.Experiment, status *pipeline.Status, rule *privacy.Rule) []set
 			values[i] = v.Text
 		}
 		shown := ledger.FoldValues(values)
-		if slices.ContainsFunc(axis.Values, func(v *spec.Value) bool { return v.Source != nil && withheld[v.Source.Path] }) {
+		if rule.Axis(axis.Name) {
 			shown = english.Plural(len(values), "file", "")
 		}
 		list = append(list, setting{axis.Name, shown})

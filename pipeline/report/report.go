@@ -76,7 +76,7 @@ func Write(ctx context.Context, w io.Writer, e *pipeline.Experiment, status *pip
 		About:   e.Spec.About,
 		OffLock: status.Lock.State != pipeline.LockMatches,
 		gallery: newGallery(ctx, gather(e, status, rule)),
-		Axes:    axes(e.Spec, status, rule),
+		Axes:    axes(e.Spec, rule),
 		Stages:  stages(status, rule),
 		Graph:   drawGraph(e.Spec, status, rule),
 		Digests: newDigests(status, rule),

@@ -18,6 +18,11 @@ type Private struct {
 	Files []string
 }
 
+// Lists reports whether an entry is the name of a stage.
+func (p Private) Lists(stage string) bool {
+	return slices.Contains(p.Entries, stage) || slices.Contains(p.Entries, stage+"/")
+}
+
 // readPrivate finds what private names. An entry that names nothing is an error,
 // since a misspelling would be a leak.
 func (e *Experiment) readPrivate(declared []yamlfile.At[string]) error {

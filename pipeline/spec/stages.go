@@ -51,19 +51,6 @@ func (s *Stage) Does() string {
 	return string(text)
 }
 
-// AllSources returns the user's files that any of the stage's tasks reads.
-func (s *Stage) AllSources() []Source {
-	sources := slices.Clone(s.Sources)
-	for _, axis := range s.Each {
-		for _, v := range axis.Values {
-			if v.Source != nil {
-				sources = append(sources, *v.Source)
-			}
-		}
-	}
-	return sources
-}
-
 // Batch returns the most tasks that the stage can do at once.
 func (s *Stage) Batch() int {
 	if s.Uses == nil {

@@ -20,7 +20,7 @@ type Facts struct {
 	Dir, Shown string
 
 	// Stages and Patterns are the entries of private. Files are where on the disk
-	// the patterns were found to match, whether or not a task reads them.
+	// private files were found, whether or not a task reads them.
 	Stages   []string
 	Patterns []Pattern
 	Files    []string
@@ -28,14 +28,12 @@ type Facts struct {
 	Withheld []artifacts.File
 
 	Inputs []Input
-	// Axes are the axes that have files as their values, with the place of each on the disk.
-	Axes map[string][]string
 	// Passing are the stages that are given a variable under pass.
 	Passing []string
 	// Tasks are what was run, now or earlier: a result is no less private for being out of date.
 	Tasks []ledger.Ledger
 	// Unread says that the experiment file has private entries but could not be
-	// used, so that Inputs and Axes are not known.
+	// used, so that Inputs are not known.
 	Unread bool
 
 	// Examine reads a file's digest. It is asked only about files of a size that matters.
@@ -50,6 +48,8 @@ type Input struct {
 	// Path is where the stage's tasks see it.
 	Stage, Path string
 	OnDisk      string
+	// Axis is set if the file is one of its values.
+	Axis string
 	// By are the entries of any stage's inputs, or of axes, that bring it in.
 	By []Pattern
 }

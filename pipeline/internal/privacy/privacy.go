@@ -48,6 +48,7 @@ func (v Verdict) Withheld() bool { return v.Cause != Public }
 type Rule struct {
 	stages, passing, axes map[string]bool
 	inputs                map[mount]Cause
+	axisFiles             map[string][]version
 	// secrets names the withheld files whose digests are on record. Those on the
 	// disk may be huge, and so are hashed only to compare them with a file of their size.
 	secrets map[artifacts.Digest]string
@@ -56,6 +57,12 @@ type Rule struct {
 
 // mount is where a stage sees a file of the user's.
 type mount struct{ stage, path string }
+
+// version is what a stage saw at a mount.
+type version struct {
+	mount
+	artifacts.Content
+}
 
 // sameSize is the withheld files on the disk that have one size.
 type sameSize struct {
@@ -91,7 +98,8 @@ func (s *sameSize) find(digest artifacts.Digest) (name string) {
 func New(experiments ...Facts) *Rule {
 	r := &Rule{
 		stages: map[string]bool{}, passing: map[string]bool{}, axes: map[string]bool{},
-		inputs: map[mount]Cause{}, secrets: map[artifacts.Digest]string{}, onDisk: map[int64]*sameSize{},
+		inputs: map[mount]Cause{}, axisFiles: map[string][]version{},
+		secrets: map[artifacts.Digest]string{}, onDisk: map[int64]*sameSize{},
 	}
 	var tasks []*ledger.Entry
 	for _, f := range experiments {
@@ -154,9 +162,6 @@ func (r *Rule) add(f *Facts, recorded map[mount][]artifacts.Content) {
 		r.addFile(f, onDisk)
 	}
 	isDeclared := f.declared()
-	for name, files := range f.Axes {
-		r.axes[name] = r.axes[name] || slices.ContainsFunc(files, isDeclared)
-	}
 	present := map[mount]bool{}
 	for _, in := range f.Inputs {
 		at, cause := mount{in.Stage, in.Path}, Public
@@ -171,6 +176,11 @@ func (r *Rule) add(f *Facts, recorded map[mount][]artifacts.Content) {
 		}
 		if r.inputs[at] == Public {
 			r.inputs[at] = cause
+		}
+		for _, content := range recorded[at] {
+			if in.Axis != "" {
+				r.axisFiles[in.Axis] = append(r.axisFiles[in.Axis], version{at, content})
+			}
 		}
 	}
 	// A record does not say where a file came from, but it is mostly where the task saw it.
@@ -251,8 +261,12 @@ func (r *Rule) addFile(f *Facts, onDisk string) {
 func (r *Rule) Stage(name string) bool { return r.stages[name] }
 
 // Axis reports whether a page must leave out an axis's values: they are the names
-// of private files, or only private stages have them.
-func (r *Rule) Axis(name string) bool { return r.axes[name] }
+// of withheld files, or only private stages have them.
+func (r *Rule) Axis(name string) bool {
+	return r.axes[name] || slices.ContainsFunc(r.axisFiles[name], func(v version) bool {
+		return r.Input(v.stage, artifacts.File{Path: v.path, Content: v.Content}).Withheld()
+	})
+}
 
 // Input judges a file of the user's, at the path where a stage sees it.
 func (r *Rule) Input(stage string, f artifacts.File) Verdict {
