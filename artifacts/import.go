@@ -17,9 +17,9 @@ func (r *Record) Objects() []Digest {
 	return digests
 }
 
-// Import copies a record, and the objects that it names, from another store.
-func (s *Session) Import(ctx context.Context, from *Store, k Key) error {
-	record, err := from.Record(k)
+// Import copies the record by which a key gave some outputs, and the objects that it names, from another store.
+func (s *Session) Import(ctx context.Context, from *Store, k Key, outputs []File) error {
+	record, err := from.RecordWith(k, outputs)
 	if err != nil {
 		return err
 	}

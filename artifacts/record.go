@@ -19,7 +19,9 @@ type Record struct {
 	Key     Key    `json:"key"`
 	Outputs []File `json:"outputs"`
 	// Log is zero if the task printed nothing.
-	Log  Digest        `json:"log,omitzero"`
+	Log Digest `json:"log,omitzero"`
+	// SecretLog says that the task was given a variable under pass, which the log may hold.
+	SecretLog bool `json:"secret_log,omitempty"`
 	Took time.Duration `json:"nanoseconds"`
 }
 

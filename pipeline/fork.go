@@ -138,7 +138,7 @@ func (e *Experiment) borrow(ctx context.Context, lender *artifacts.Store) (err e
 	defer func() { err = errors.Join(err, session.Close()) }()
 	return parallel.For(ctx, len(status.Tasks), func(i int) error {
 		if t := status.Tasks[i]; t.State == Restorable {
-			if err := session.Import(ctx, lender, t.Entry.Key); !errors.Is(err, artifacts.ErrMiss) {
+			if err := session.Import(ctx, lender, t.Entry.Key, t.Entry.Outputs); !errors.Is(err, artifacts.ErrMiss) {
 				return err
 			}
 		}

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/wug/wug/internal/cells"
 	"github.com/wug/wug/internal/parallel"
@@ -155,14 +153,7 @@ func parseAll(ctx context.Context, side *snapshot.Snapshot, files []File, versio
 	})
 }
 
-// holdsP knows the names that R, SciPy, statsmodels, pingouin and SPSS give a column of p-values.
-func holdsP(column cells.Column) bool { return pNames().MatchString(column.Name) }
-
-var pNames = sync.OnceValue(func() *regexp.Regexp {
-	const names = `(?i)^((adj|adjusted|corrected)[._ -]?)?p([._ -]?val(ue)?)?([._ -]?(adj(usted)?|unc|corr(ected)?|holm|bonf(erroni)?|fdr))?$` +
-		`|[._ -]p[._ -]?val(ue)?$|^pr?\(?>|^sig\.( \(2-tailed\))?$`
-	return regexp.MustCompile(names)
-})
+func holdsP(column cells.Column) bool { return table.HoldsP(column.Name) }
 
 func crossings(t *Table) (crossed []Crossing) {
 	for i, column := range t.Cells.Columns {

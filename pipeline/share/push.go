@@ -113,8 +113,8 @@ func pack(store *artifacts.Store, status *pipeline.Status, manifest ledger.Ledge
 		case drifted[t.ID]:
 			report.Drifted = append(report.Drifted, t.ID)
 		default:
-			record, err := store.Record(t.Entry.Key)
-			if err != nil || !slices.Equal(record.Outputs, t.Entry.Outputs) {
+			record, err := store.RecordWith(t.Entry.Key, t.Entry.Outputs)
+			if err != nil {
 				record = &artifacts.Record{Key: t.Entry.Key, Outputs: t.Entry.Outputs, Took: t.Entry.Took}
 			}
 			parcels = append(parcels, &parcel{task: t.Task, record: record})

@@ -30,7 +30,7 @@ func withholdLogs(ctx context.Context, rule *privacy.Rule, store *artifacts.Stor
 		if p.record.Log == (artifacts.Digest{}) {
 			continue
 		}
-		stays := rule.Passes(p.task.Stage.Name)
+		stays := p.record.SecretLog || rule.Passes(p.task.Stage.Name)
 		if !stays && compare {
 			log := store.Open(ctx, p.record.Log)
 			size, err := io.Copy(io.Discard, log)

@@ -41,6 +41,9 @@ func (r *reader) planCauses(add func(string)) {
 		if r.Tasks[t.ID] == nil {
 			add(t.ID + " has not run")
 		}
+		if t.StaleInput != nil {
+			add(t.Stage.Name + ": " + t.Reason)
+		}
 		for _, c := range t.Causes {
 			switch c.Kind {
 			case ledger.Output: // examineResults reports these

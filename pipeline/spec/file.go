@@ -8,7 +8,7 @@ type File struct {
 	Axes     *yamlfile.Node        `json:"axes" help:"for each axis, its values: a range such as 1..10, a list, or {files: GLOB}"`
 	Defaults Settings              `json:"defaults" help:"settings for every stage that does not give its own"`
 	Stages   *yamlfile.Node        `json:"stages" required:"true" help:"the stages, by name"`
-	Private  []yamlfile.At[string] `json:"private" help:"stages, and files, folders or globs of inputs, that enter a bundle as digests only, and are not pushed to a remote"`
+	Private  []yamlfile.At[string] `json:"private" help:"stages, and files, folders or globs of inputs, that never leave this machine in a bundle, a page, a published copy or a push"`
 	Publish  *yamlfile.Node        `json:"publish" help:"for each folder, such as ../paper/generated, the results that a run copies there: STAGE, or STAGE/FILE, which may be a glob"`
 }
 

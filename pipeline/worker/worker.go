@@ -129,7 +129,7 @@ func (w *Worker) record(ctx context.Context, job *Job, outputs []artifacts.File,
 		if err != nil {
 			return Result{Err: err}
 		}
-		record.Log = content.Digest
+		record.Log, record.SecretLog = content.Digest, job.Stage.Command != nil && len(job.Stage.Command.Pass) > 0
 	}
 	return Result{record, w.session.PutRecord(record)}
 }
