@@ -21,8 +21,8 @@ type Record struct {
 	// Log is zero if the task printed nothing.
 	Log Digest `json:"log,omitzero"`
 	// SecretLog says that the task was given a variable under pass, which the log may hold.
-	SecretLog bool `json:"secret_log,omitempty"`
-	Took time.Duration `json:"nanoseconds"`
+	SecretLog bool          `json:"secret_log,omitempty"`
+	Took      time.Duration `json:"nanoseconds"`
 }
 
 // Record returns the record of a key.
