@@ -92,14 +92,18 @@ func drawable(t *table.Table, column string) ([]float64, error) {
 // inOrder puts first the groups that order lists.
 func (c *chart) inOrder(groups []table.Group, column string, order []string) []table.Group {
 	var listed []table.Group
+	var labels []string
+	for _, g := range groups {
+		labels = append(labels, g.Labels...) // one each, or none for the only group of a figure with no colours
+	}
 	for _, value := range order {
-		i := slices.IndexFunc(groups, func(g table.Group) bool { return table.Same(g.Labels[0], value) })
+		i := table.FindLabel(labels, value)
 		if i < 0 {
 			c.notef("order lists %q, which no row has in column %q", value, column)
 			continue
 		}
 		listed = append(listed, groups[i])
-		groups = slices.Delete(groups, i, i+1)
+		groups, labels = slices.Delete(groups, i, i+1), slices.Delete(labels, i, i+1)
 	}
 	return append(listed, groups...)
 }

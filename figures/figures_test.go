@@ -78,6 +78,25 @@ func TestMeansAndErrors(t *testing.T) {
 	}
 }
 
+func TestLabelsAreText(t *testing.T) {
+	d := describe(Bar)
+	d.Color, d.Unit, d.Error = "version", []string{"person"}, NoError
+	d.Order.X, d.Names = []string{"1.10"}, map[string]string{"2.10": "tenth"}
+	// Person 7 has the mean 2, and person 07 has 10. Person 8 has no value.
+	c, err := newChart(parse(t, "x,version,person,y\n1.1,2.1,7,1\n1.1,2.1,7.0,3\n1.1,2.1,07,10\n1.1,2.1,8,\n1.10,2.10,7,5\n"), d)
+	check(t, err)
+	want := []series{{"2.1", []datum{{1, 6, 6, 6}}}, {"tenth", []datum{{0, 5, 5, 5}}}}
+	if diff := cmp.Diff(want, c.series, cmp.AllowUnexported(series{}, datum{})); diff != "" {
+		t.Error(diff)
+	}
+	if want := []string{"1.10", "1.1"}; !slices.Equal(c.categories, want) {
+		t.Errorf("got the categories %q, want %q", c.categories, want)
+	}
+	if want := []string{"left out 1 row with no y; that loses 1 of 4 units"}; !slices.Equal(c.notes, want) {
+		t.Errorf("got the notes %q, want %q", c.notes, want)
+	}
+}
+
 func TestErrorsGivenInTheTable(t *testing.T) {
 	d := describe(Band)
 	d.YMin, d.YMax = "low", "high"

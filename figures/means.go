@@ -17,6 +17,22 @@ type values struct {
 	units               table.Index
 }
 
+// countUnits counts a unit once at each x at which the rows have it.
+func (v values) countUnits(rows []int) int {
+	if v.units == nil {
+		return 0
+	}
+	type unitAt struct {
+		x    float64
+		unit int
+	}
+	seen := map[unitAt]bool{}
+	for _, row := range rows {
+		seen[unitAt{v.xs[row], v.units[row]}] = true
+	}
+	return len(seen)
+}
+
 // addSeries adds a series for each group of rows and each column of numbers.
 func (c *chart) addSeries(t *table.Table, xs []float64, groups []table.Group, columns []string) error {
 	c.series = make([]series, len(groups)*len(columns))
@@ -40,10 +56,11 @@ func (c *chart) addSeries(t *table.Table, xs []float64, groups []table.Group, co
 		if v.ys, err = drawable(t, column); err != nil {
 			return err
 		}
-		missing := 0
+		var missing, units, keptUnits int
 		for i, g := range groups {
 			rows := slices.DeleteFunc(slices.Clone(g.Rows), func(row int) bool { return math.IsNaN(v.ys[row]) })
 			missing += len(g.Rows) - len(rows)
+			units, keptUnits = units+v.countUnits(g.Rows), keptUnits+v.countUnits(rows)
 			data, err := c.average(t, rows, v)
 			if err != nil {
 				return err
@@ -51,7 +68,7 @@ func (c *chart) addSeries(t *table.Table, xs []float64, groups []table.Group, co
 			c.series[i*len(columns)+j] = series{c.seriesName(g.Labels, column), data}
 		}
 		if missing > 0 {
-			c.notef("left out %s with no %s", rowCount(missing), column)
+			c.notef("left out %s with no %s%s", rowCount(missing), column, table.LostUnits(units-keptUnits, units))
 		}
 	}
 	c.dropNonPositive()
