@@ -42,6 +42,11 @@ type Definition[P any] struct {
 	// Check, if set, looks for faults in the user's own files before any task of
 	// the experiment runs. It sees those files, and no outputs of other stages.
 	Check func(params P, in fs.FS) error
+	// IsMean, if set, reports whether a column of the stage's tables holds means
+	// of its inputs, so that a change there can be set against the spread over seeds.
+	IsMean func(column string) bool
+	// IsP, if set, reports whether a column of the stage's tables holds p-values.
+	IsP func(column string) bool
 }
 
 // Task is one run of a stage.
@@ -64,11 +69,13 @@ type Stage struct {
 	// Run and Check take values of the type Params. Check may be nil.
 	Run   func(ctx context.Context, tasks []Task[any]) []error
 	Check func(params any, in fs.FS) error
+	// IsMean and IsP are those of the Definition, and may be nil.
+	IsMean, IsP func(column string) bool
 }
 
 // New makes a stage of a definition.
 func New[P any](d Definition[P]) *Stage {
-	s := &Stage{Name: d.Name, Help: d.Help, Params: reflect.TypeFor[P](), Batch: 1, Brief: d.Brief}
+	s := &Stage{Name: d.Name, Help: d.Help, Params: reflect.TypeFor[P](), Batch: 1, Brief: d.Brief, IsMean: d.IsMean, IsP: d.IsP}
 	if d.RunBatch != nil {
 		s.Batch = max(d.Batch, 1)
 	}

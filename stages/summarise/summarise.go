@@ -21,7 +21,8 @@ func Stage() *stage.Stage {
 
 Each entry of tables gives NAME.csv, and NAME.md and NAME.tex
 rounded for reading. The columns are those of by, then mean, sd, n, low and high.`,
-		Brief: true,
+		Brief:  true,
+		IsMean: func(column string) bool { return column == "mean" },
 		Run: func(ctx context.Context, task *stage.Task[Params]) error {
 			return table.WriteEach(ctx, task.IO, task.Params.Tables, summarise)
 		},

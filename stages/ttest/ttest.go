@@ -20,9 +20,17 @@ func Stage() *stage.Stage {
 		Help: "Paired and Welch t-tests on tidy CSV files.\n\n" +
 			"Each entry of tables gives NAME.csv, and NAME.md and NAME.tex rounded for reading. " +
 			"Tests are two-sided, and p-values are not corrected for multiple comparisons.",
-		Run:   run,
-		Brief: true,
+		Run:    run,
+		Brief:  true,
+		IsMean: isMean,
+		IsP:    func(column string) bool { return column == "p" },
 	})
+}
+
+// isMean goes by exclusion, since the columns of means are named after the
+// user's data. A column gains an underscore where a name is repeated.
+func isMean(column string) bool {
+	return !slices.Contains([]string{"t", "df", "p", "n", "reference_n"}, strings.TrimRight(column, "_"))
 }
 
 func run(ctx context.Context, task *stage.Task[Params]) error {
