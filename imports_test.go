@@ -16,16 +16,15 @@ var mayImport = map[string][]string{
 	"pipeline":                  {"pipeline", "artifacts"},
 	"pipeline/stage":            {"pipeline/stage"},
 	"artifacts":                 {"artifacts"},
-	"stages":                    {"pipeline/stage", "figures", "stages/ttest", "stages/published"},
+	"stages":                    {"pipeline/stage", "figures", "stages/analysis"},
 	"stages/tourigny":           {"pipeline/stage", "stages/srn", "stages/tourigny"},
 	"stages/tourigny/interpret": {"pipeline/stage", "stages/srn", "stages/tourigny", "figures"},
-	"stages/howell":             {"pipeline/stage", "stages/srn"},
+	"stages/howell":             {"pipeline/stage", "stages/srn", "stages/howell"},
 	"stages/srn":                {"stages/srn"},
 	"figures":                   {},
 	"experiments":               {},
 	"examples":                  {},
 	"internal":                  {},
-	"internal/table":            {"pipeline/stage"},
 }
 
 func within(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }

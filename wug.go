@@ -11,14 +11,16 @@ import (
 
 	"github.com/wug/wug/internal/fingerprint"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/analysis/macros"
+	"github.com/wug/wug/stages/analysis/plot"
+	"github.com/wug/wug/stages/analysis/published"
+	"github.com/wug/wug/stages/analysis/summarise"
+	"github.com/wug/wug/stages/analysis/ttest"
 	"github.com/wug/wug/stages/howell"
-	"github.com/wug/wug/stages/macros"
-	"github.com/wug/wug/stages/plot"
-	"github.com/wug/wug/stages/published"
-	"github.com/wug/wug/stages/summarise"
+	"github.com/wug/wug/stages/howell/burst"
 	"github.com/wug/wug/stages/tourigny"
+	"github.com/wug/wug/stages/tourigny/evaluate"
 	"github.com/wug/wug/stages/tourigny/interpret"
-	"github.com/wug/wug/stages/ttest"
 )
 
 const module = "github.com/wug/wug"
@@ -35,13 +37,15 @@ type builtin struct {
 func builtins() []builtin {
 	return []builtin{
 		{"stages/tourigny", tourigny.Stages()},
+		{"stages/tourigny/evaluate", evaluate.Stages()},
 		{"stages/tourigny/interpret", []*stage.Stage{interpret.Stage()}},
 		{"stages/howell", howell.Stages()},
-		{"stages/ttest", []*stage.Stage{ttest.Stage()}},
-		{"stages/summarise", []*stage.Stage{summarise.Stage()}},
-		{"stages/plot", []*stage.Stage{plot.Stage()}},
-		{"stages/macros", []*stage.Stage{macros.Stage()}},
-		{"stages/published", []*stage.Stage{published.Stage(), published.Replicate()}},
+		{"stages/howell/burst", []*stage.Stage{burst.Stage()}},
+		{"stages/analysis/ttest", []*stage.Stage{ttest.Stage()}},
+		{"stages/analysis/summarise", []*stage.Stage{summarise.Stage()}},
+		{"stages/analysis/plot", []*stage.Stage{plot.Stage()}},
+		{"stages/analysis/macros", []*stage.Stage{macros.Stage()}},
+		{"stages/analysis/published", []*stage.Stage{published.Stage(), published.Replicate()}},
 	}
 }
 

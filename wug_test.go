@@ -96,7 +96,7 @@ func TestPlottingIsNoPartOfTraining(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name := range code.Files {
-		if strings.HasPrefix(name, "figures/") || strings.HasPrefix(name, "stages/plot/") {
+		if strings.HasPrefix(name, "figures/") || strings.HasPrefix(name, "stages/analysis/plot/") {
 			t.Errorf("editing %s would retrain", name)
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// Notef tells the user something about one table or figure.
+type Notef func(format string, args ...any)
+
 // NoteDoubts looks over the data of s before they are pooled. It refuses a row
 // that sums up others, unless one of the label columns keeps it apart from them.
 // It notes what may be a slip but may also be meant: labels that nearly agree, in

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/glob"
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/stage"
 )
 
 // Source is the parameters that choose a table among a task's inputs. A stage
@@ -56,13 +56,17 @@ func (l *Loader) list() error {
 	if l.inputs != nil {
 		return nil
 	}
-	paths, err := stage.Files(l.in)
+	var inputs []input
+	err := fs.WalkDir(l.in, ".", func(p string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			inputs = append(inputs, newInput(p))
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	for _, p := range paths {
-		l.inputs = append(l.inputs, newInput(p))
-	}
+	l.inputs = inputs
 	slices.SortStableFunc(l.inputs, func(a, b input) int {
 		return slices.CompareFunc(a.axisValues, b.axisValues, func(a, b string) int { return keyOf(a).compare(keyOf(b)) })
 	})
@@ -103,7 +107,7 @@ func newInput(p string) input {
 	in := input{path: p}
 	folders, base := path.Split(p)
 	for folder := range strings.SplitSeq(folders, "/") {
-		if axis, value, ok := stage.ParseAxisFolder(folder); ok {
+		if axis, value, ok := axisfolder.Parse(folder); ok {
 			in.axes, in.axisValues = append(in.axes, axis), append(in.axisValues, value)
 		} else {
 			in.plainPath = path.Join(in.plainPath, folder)

@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/stage"
 )
 
 // Output is a table that a stage writes. Each row has a value for each column.
@@ -116,8 +115,13 @@ func CheckName(name string) *problem.Error {
 		Hintf("use up to 100 letters, digits, and _ . or - after the first")
 }
 
+// FileWriter takes whole files, as a task does.
+type FileWriter interface {
+	WriteFile(name string, data []byte) error
+}
+
 // Write writes NAME.csv, NAME.md and NAME.tex.
-func (o Output) Write(to stage.IO, name string) error {
+func (o Output) Write(to FileWriter, name string) error {
 	return errors.Join(
 		to.WriteFile(name+".csv", o.CSV()),
 		to.WriteFile(name+".md", o.Markdown()),

@@ -1,7 +1,7 @@
 // Package howell is the study of Howell and Becker (2001): a recurrent network
 // that learns a word's label, its features and the next word through one hidden
-// layer. It holds the paper's corpus, schedule and burst analysis. Of this module
-// it imports srn, stage and internal packages, and no other paper.
+// layer. It has the paper's corpus and training. The analysis is in package burst,
+// so that editing it retrains nothing.
 package howell
 
 import (
@@ -18,8 +18,8 @@ const (
 	freshFile   = "fresh.csv"
 )
 
-// Stages returns the stages of the study.
-func Stages() []*stage.Stage { return []*stage.Stage{corpusStage(), trainStage(), burstStage()} }
+// Stages returns the stages up to training.
+func Stages() []*stage.Stage { return []*stage.Stage{corpusStage(), trainStage()} }
 
 // readTable reads the input with the given base name.
 func readTable(in fs.FS, base string) (*table.Table, error) {

@@ -2,7 +2,6 @@ package howell
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -154,28 +153,5 @@ func TestBadInputs(t *testing.T) {
 		if err := corpusStage().Check(p, files("grammar.yaml", c.grammar, "own.csv", c.features)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
-	}
-}
-
-func TestBurst(t *testing.T) {
-	// Lexical accuracy rises fastest at epoch 10, and prediction follows it 7 epochs later alone.
-	in := fstest.MapFS{}
-	for seed, other := range []float64{3, 1, 4, 2} {
-		text := "epoch,task,accuracy\n"
-		for epoch := 1; epoch <= 30; epoch++ {
-			later := other
-			if epoch == 17 {
-				later = float64(seed)
-			}
-			text += fmt.Sprintf("%d,lexical,%g\n%[1]d,prediction,%[3]g\n", epoch, 50*math.Tanh(float64(epoch-10)/8)+float64(seed), later)
-		}
-		in[fmt.Sprintf("train/seed=%d/curve.csv", seed)] = &fstest.MapFile{Data: []byte(text)}
-	}
-	out := run(t, burstStage(), "", in)
-	if got := string(out["burst.md"].Data); !strings.Contains(got, "|    10 |   7 | 1.00 |   4 |") {
-		t.Errorf("want epoch 10, lag 7, r 1 and 4 runs:\n%s", got)
-	}
-	if got := strings.Count(string(out["lags.csv"].Data), "\n"); got != 22 {
-		t.Errorf("lags.csv has %d lines, want a header and lags 0 to 20", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 // The network's tasks, in the order of its heads.
 const (
-	prediction = "prediction"
-	lexical    = "lexical"
+	Prediction = "prediction"
+	Lexical    = "lexical"
 	semantic   = "semantic"
 )
 
@@ -18,13 +18,13 @@ const (
 func tasksOf(model string) []string {
 	switch model {
 	case "control1":
-		return []string{prediction}
+		return []string{Prediction}
 	case "control2":
-		return []string{prediction, lexical}
+		return []string{Prediction, Lexical}
 	case "control3":
-		return []string{prediction, semantic}
+		return []string{Prediction, semantic}
 	}
-	return []string{prediction, lexical, semantic}
+	return []string{Prediction, Lexical, semantic}
 }
 
 // model is a network with one head for each of its tasks.
@@ -41,7 +41,7 @@ func newModel(name string, l *lexicon, hidden int) (m *model, err error) {
 	m = &model{tasks: tasksOf(name)}
 	words := len(l.words)
 	shape := srn.Shape{Inputs: words, Hidden: hidden, Softmax: []int{words}}
-	hasLexical, hasSemantic := slices.Contains(m.tasks, lexical), slices.Contains(m.tasks, semantic)
+	hasLexical, hasSemantic := slices.Contains(m.tasks, Lexical), slices.Contains(m.tasks, semantic)
 	if hasLexical {
 		shape.Softmax = append(shape.Softmax, words)
 	}

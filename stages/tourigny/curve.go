@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/wug/wug/stages/srn"
+	"github.com/wug/wug/stages/tourigny/internal/score"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -11,7 +12,7 @@ import (
 type curve struct {
 	sets   []language.Set // those with sentences
 	sizes  []int
-	scorer *scorer // of their sentences, set after set
+	scorer *score.Scorer // of their sentences, set after set
 	rows   [][]string
 	// The accuracy on labelled sentences: the latest, the highest, and the epoch of that.
 	latest, peak float64
@@ -26,16 +27,16 @@ func newCurve(lang *language.Language, sentences []language.Sentence) *curve {
 			c.sets, c.sizes, scored = append(c.sets, set), append(c.sizes, len(members)), append(scored, members...)
 		}
 	}
-	c.scorer = newScorer(lang, scored)
+	c.scorer = score.New(lang, scored)
 	return c
 }
 
 func (c *curve) add(epoch int, net *srn.Network) {
-	scores := c.scorer.score(net)
+	scores := c.scorer.Score(net)
 	for i, size := range c.sizes {
 		var sum float64
-		for _, score := range scores[:size] {
-			sum += score
+		for _, s := range scores[:size] {
+			sum += s
 		}
 		scores = scores[size:]
 		if c.sets[i] == language.Labelled {
@@ -43,7 +44,7 @@ func (c *curve) add(epoch int, net *srn.Network) {
 				c.peak, c.peakEpoch = c.latest, epoch
 			}
 		}
-		c.rows = append(c.rows, []string{strconv.Itoa(epoch), string(c.sets[i]), formatScore(sum / float64(size))})
+		c.rows = append(c.rows, []string{strconv.Itoa(epoch), string(c.sets[i]), score.Format(sum / float64(size))})
 	}
 }
 

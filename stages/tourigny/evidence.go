@@ -7,6 +7,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
 	"github.com/wug/wug/stages/srn"
+	"github.com/wug/wug/stages/tourigny/internal/files"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -55,7 +56,7 @@ func newPooler(p trainParams, lang *language.Language, net *srn.Network, example
 	for _, e := range o.examples {
 		if knownVerb(lang, e) < 0 {
 			return nil, problem.Errorf("the labelled sentence %q has no trained verb", lang.Text(e.Words)).
-				Hintf("%s must come from the same grammar as the language", sentencesFile)
+				Hintf("%s must come from the same grammar as the language", files.Sentences)
 		}
 	}
 	o.order = o.balanced(0, func(e srn.Example) int { return knownVerb(lang, e) })

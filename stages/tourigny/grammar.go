@@ -7,6 +7,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/tourigny/internal/files"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -46,10 +47,10 @@ func runGrammar(_ context.Context, task *stage.Task[grammarParams]) error {
 	if err != nil {
 		return err
 	}
-	if err := task.WriteFile(languageFile, data); err != nil {
+	if err := task.WriteFile(files.Language, data); err != nil {
 		return err
 	}
-	return writeCSV(task.IO, corpusFile, lang.Rows(corpus))
+	return files.WriteCSV(task.IO, files.Corpus, lang.Rows(corpus))
 }
 
 // readGrammar takes a file of any name, so that an axis can range over languages.

@@ -8,6 +8,8 @@ import (
 	"github.com/wug/wug/internal/random"
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/stages/srn"
+	"github.com/wug/wug/stages/tourigny/internal/files"
+	"github.com/wug/wug/stages/tourigny/internal/score"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -31,12 +33,12 @@ type learner struct {
 }
 
 func newLearner(task *stage.Task[trainParams]) (*learner, error) {
-	lang, sentences, err := readSentences(task.In, sentencesFile, language.SplitSets())
+	lang, sentences, err := files.ReadSentences(task.In, files.Sentences, language.SplitSets())
 	if err != nil {
 		return nil, err
 	}
 	p := task.Params
-	net, err := srn.New(shape(lang, p.Hidden))
+	net, err := srn.New(score.Shape(lang, p.Hidden))
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +47,7 @@ func newLearner(task *stage.Task[trainParams]) (*learner, error) {
 
 	labelled := language.Select(sentences, language.Labelled)
 	if len(labelled) == 0 {
-		return nil, problem.Errorf("%s has no labelled sentence to learn from", sentencesFile)
+		return nil, problem.Errorf("%s has no labelled sentence to learn from", files.Sentences)
 	}
 	examples := labelledExamples(lang, labelled)
 	for _, s := range language.Select(sentences, language.UnlabelledTrained, language.UnlabelledSelftrained) {
@@ -81,7 +83,7 @@ func (l *learner) loss() float64 {
 
 func labelledExamples(lang *language.Language, sentences []language.Sentence) []srn.Example {
 	examples := make([]srn.Example, len(sentences))
-	for i, right := range rightUnits(lang, sentences) {
+	for i, right := range score.RightUnits(lang, sentences) {
 		examples[i] = srn.Example{Words: sentences[i].Words, Target: make([]int, len(right))}
 		for slot, span := range right {
 			examples[i].Target[slot] = span.From
@@ -139,10 +141,10 @@ func (l *learner) finish() error {
 	if o := l.pooler; o != nil && o.Epochs < o.start() {
 		l.task.Notef("no new word was learnt, since %s starts on them at epoch %d: add epochs", o.Method, o.start())
 	}
-	if err := writeCSV(l.task.IO, curveFile, l.curve.rows); err != nil {
+	if err := files.WriteCSV(l.task.IO, "curve.csv", l.curve.rows); err != nil {
 		return err
 	}
-	w, err := l.task.Create(networkFile)
+	w, err := l.task.Create(files.Network)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/tourigny/internal/files"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -35,7 +36,7 @@ its determiners drawn, its set and its true meaning.`,
 
 // runSplit follows steps 4 to 6 of section 3.2.2.
 func runSplit(_ context.Context, task *stage.Task[splitParams]) error {
-	lang, sentences, err := readSentences(task.In, corpusFile, language.CorpusSets())
+	lang, sentences, err := files.ReadSentences(task.In, files.Corpus, language.CorpusSets())
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func runSplit(_ context.Context, task *stage.Task[splitParams]) error {
 	slices.SortStableFunc(sentences, func(a, b language.Sentence) int {
 		return slices.Index(sets, a.Set) - slices.Index(sets, b.Set)
 	})
-	return writeCSV(task.IO, sentencesFile, lang.Rows(sentences))
+	return files.WriteCSV(task.IO, files.Sentences, lang.Rows(sentences))
 }
 
 // shuffled points to the sentences of a set, in a random order.

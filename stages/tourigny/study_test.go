@@ -12,6 +12,7 @@ import (
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/pipeline/stage/stagetest"
 	"github.com/wug/wug/stages/tourigny"
+	"github.com/wug/wug/stages/tourigny/evaluate"
 )
 
 const (
@@ -35,7 +36,7 @@ func readFile(t testing.TB, path string) string {
 }
 
 func stageNamed(name string) *stage.Stage {
-	for _, s := range tourigny.Stages() {
+	for _, s := range append(tourigny.Stages(), evaluate.Stages()...) {
 		if s.Name == "tourigny/"+name {
 			return s
 		}

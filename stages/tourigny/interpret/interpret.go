@@ -10,7 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/wug/wug/pipeline/stage"
-	"github.com/wug/wug/stages/tourigny"
+	"github.com/wug/wug/stages/tourigny/internal/files"
 )
 
 type params struct {
@@ -37,7 +37,11 @@ for the Nth sentence the heat map sentence-N.pdf, .svg and .png.`,
 }
 
 func run(ctx context.Context, task *stage.Task[params]) error {
-	lang, net, err := tourigny.ReadTrained(task.In)
+	lang, err := files.ReadLanguage(task.In)
+	if err != nil {
+		return err
+	}
+	net, err := files.ReadNetwork(task.In, lang)
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestExampleOfTheGuide(t *testing.T) {
-	guide, err := os.ReadFile("../../docs/tables.md")
+	guide, err := os.ReadFile("../../../docs/tables.md")
 	if err != nil {
 		t.Fatal(err)
 	}

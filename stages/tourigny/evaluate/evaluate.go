@@ -1,16 +1,21 @@
-package tourigny
+// Package evaluate has the stages that test a trained network, and the ideal
+// observers that it is compared with.
+package evaluate
 
 import (
 	"context"
-	"io/fs"
 	"slices"
 
-	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/stages/srn"
+	"github.com/wug/wug/stages/tourigny/internal/files"
+	"github.com/wug/wug/stages/tourigny/internal/score"
 	"github.com/wug/wug/stages/tourigny/language"
 )
+
+// Stages returns the stages.
+func Stages() []*stage.Stage { return []*stage.Stage{evaluateStage(), observeStage(), classifyStage()} }
 
 type evaluateParams struct {
 	Seed      int            `json:"seed" default:"1" help:"decides the weights of the untrained words"`
@@ -33,38 +38,21 @@ ordinary test sentence).`,
 }
 
 func runEvaluate(_ context.Context, task *stage.Task[evaluateParams]) error {
-	lang, sentences, err := readSentences(task.In, sentencesFile, language.SplitSets())
+	lang, sentences, err := files.ReadSentences(task.In, files.Sentences, language.SplitSets())
 	if err != nil {
 		return err
 	}
-	net, err := readNetwork(task.In, lang)
+	net, err := files.ReadNetwork(task.In, lang)
 	if err != nil {
 		return err
 	}
 	if task.Params.Untrained == "permuted" {
 		permuteIntoUntrained(lang, net, task.Params.Seed)
 	}
-	if err := writeCSV(task.IO, scoresFile, matchedPairs(lang, net, language.Select(sentences, task.Params.Sets...))); err != nil {
+	if err := files.WriteCSV(task.IO, "scores.csv", matchedPairs(lang, net, language.Select(sentences, task.Params.Sets...))); err != nil {
 		return err
 	}
-	return writeCSV(task.IO, systematicityFile, systematicityPairs(lang, net, sentences))
-}
-
-func readNetwork(in fs.FS, lang *language.Language) (*srn.Network, error) {
-	path, data, err := stage.ReadInput(in, networkFile)
-	if err != nil {
-		return nil, err
-	}
-	net, err := srn.ReadNPZ(data)
-	if err != nil {
-		return nil, problem.In(path).Errorf("%v", err)
-	}
-	got := net.Shape()
-	if want := shape(lang, got.Hidden); got.Inputs != want.Inputs || !slices.Equal(got.Softmax, want.Softmax) {
-		return nil, problem.In(path).Errorf("the network has %d inputs and slots of %v units, but the language needs %d and %v",
-			got.Inputs, got.Softmax, want.Inputs, want.Softmax).Hintf("train and evaluate with the same grammar")
-	}
-	return net, nil
+	return files.WriteCSV(task.IO, "systematicity.csv", systematicityPairs(lang, net, sentences))
 }
 
 // permuteIntoUntrained deals the input weights of all selftrained words out to
@@ -99,13 +87,13 @@ func matchedPairs(lang *language.Language, net *srn.Network, sentences []languag
 	rows := [][]string{{"sentence", "group", "context", "selftrained", "untrained", "category", "word", "control", "set"}}
 	for _, class := range slices.Concat(lang.Classes(language.Verb), lang.Classes(language.Noun)) {
 		pairs := byClass[class]
-		scores := newScorer(lang, pairs).score(net)
+		scores := score.New(lang, pairs).Score(net)
 		for i := 0; i < len(pairs); i += 2 {
 			s := pairs[i]
 			w, _ := lang.NewWord(s)
 			word := lang.Words[w]
 			rows = append(rows, []string{
-				lang.Text(s.Words), class, contextOf(lang, s, w), formatScore(scores[i]), formatScore(scores[i+1]),
+				lang.Text(s.Words), class, contextOf(lang, s, w), score.Format(scores[i]), score.Format(scores[i+1]),
 				string(word.Category), word.Text, word.Control, string(s.Set),
 			})
 		}
@@ -136,10 +124,10 @@ func systematicityPairs(lang *language.Language, net *srn.Network, sentences []l
 			pairs = append(pairs, s, partner)
 		}
 	}
-	scores := newScorer(lang, pairs).score(net)
+	scores := score.New(lang, pairs).Score(net)
 	rows := [][]string{{"sentence", "partner", "systematicity", "generalization"}}
 	for i := 0; i < len(pairs); i += 2 {
-		rows = append(rows, []string{lang.Text(pairs[i].Words), lang.Text(pairs[i+1].Words), formatScore(scores[i]), formatScore(scores[i+1])})
+		rows = append(rows, []string{lang.Text(pairs[i].Words), lang.Text(pairs[i+1].Words), score.Format(scores[i]), score.Format(scores[i+1])})
 	}
 	return rows
 }

@@ -22,7 +22,7 @@ func TestExamplesOfTheGuideAreDrawn(t *testing.T) {
 		name := fmt.Sprintf("train/hidden=%d/learning_rate=0.%d/seed=%d/curve.csv", 10+i/4, 1+i/2%2, i%2)
 		in[name] = &fstest.MapFile{Data: fmt.Appendf(nil, "epoch,set,accuracy\n0,test_trained,0\n350,test_trained,0.%d\n", i)}
 	}
-	guide, err := os.ReadFile("../../docs/plot.md")
+	guide, err := os.ReadFile("../../../docs/plot.md")
 	if err != nil {
 		t.Fatal(err)
 	}

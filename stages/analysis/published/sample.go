@@ -17,7 +17,7 @@ import (
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/pipeline/stage/inmemory"
-	"github.com/wug/wug/stages/ttest"
+	"github.com/wug/wug/stages/analysis/ttest"
 )
 
 // cellKey tells the cells of the claims apart.

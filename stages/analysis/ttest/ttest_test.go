@@ -198,7 +198,7 @@ func TestParamsSurviveJSON(t *testing.T) {
 }
 
 func TestExampleOfTheManual(t *testing.T) {
-	page, err := os.ReadFile("../../docs/tables.md")
+	page, err := os.ReadFile("../../../docs/tables.md")
 	if err != nil {
 		t.Fatal(err)
 	}

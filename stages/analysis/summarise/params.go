@@ -6,6 +6,7 @@ import (
 
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/table"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Params are the parameters of the stage.
@@ -29,7 +30,7 @@ type Table struct {
 
 // Validate checks the names of the tables.
 func (p Params) Validate() error {
-	return table.CheckNames("tables", p.Tables, "{scores: {y: score, by: group}}")
+	return analysis.CheckNames("tables", p.Tables, "{scores: {y: score, by: group}}")
 }
 
 // Validate finds the faults that show without the data.

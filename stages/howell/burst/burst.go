@@ -1,4 +1,6 @@
-package howell
+// Package burst is the analysis of Howell and Becker (2001): whether a burst in
+// learning the words is followed by better prediction.
+package burst
 
 import (
 	"context"
@@ -10,36 +12,38 @@ import (
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/howell"
 )
 
-type burstParams struct {
+type params struct {
 	table.Source
 	Window int `json:"window" default:"5" min:"1" help:"the burst is the epoch over which, this many either side, mean lexical accuracy rises most"`
 	Epoch  int `json:"epoch" min:"0" help:"take the burst to be at this epoch instead"`
 }
 
-func burstStage() *stage.Stage {
-	return stage.New(stage.Definition[burstParams]{
+// Stage returns the stage "howell/burst".
+func Stage() *stage.Stage {
+	return stage.New(stage.Definition[params]{
 		Name: "howell/burst",
 		Help: `Correlate, over runs, lexical accuracy at its burst with prediction accuracy later.
 
 Reads the gathered curves of one model of howell/train. Writes lags.csv (r at each
 lag) and the table burst (the burst's epoch, and the lag with the highest r).`,
-		Run:   runBurst,
+		Run:   run,
 		Brief: true,
 	})
 }
 
-func runBurst(_ context.Context, task *stage.Task[burstParams]) error {
+func run(_ context.Context, task *stage.Task[params]) error {
 	curves, err := table.NewLoader(task.In).Load(task.Params.Source)
 	if err != nil {
 		return err
 	}
-	words, err := byEpoch(curves, lexical)
+	words, err := byEpoch(curves, howell.Lexical)
 	if err != nil {
 		return err
 	}
-	grammar, err := byEpoch(curves, prediction)
+	grammar, err := byEpoch(curves, howell.Prediction)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Stage returns the stage.
@@ -24,7 +25,7 @@ rounded for reading. The columns are those of by, then mean, sd, n, low and high
 		Brief:  true,
 		IsMean: func(column string) bool { return column == "mean" },
 		Run: func(ctx context.Context, task *stage.Task[Params]) error {
-			return table.WriteEach(ctx, task.IO, task.Params.Tables, summarise)
+			return analysis.WriteEach(ctx, task.IO, task.Params.Tables, summarise)
 		},
 	})
 }

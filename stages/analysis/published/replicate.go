@@ -13,7 +13,7 @@ import (
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
-	"github.com/wug/wug/stages/ttest"
+	"github.com/wug/wug/stages/analysis/ttest"
 )
 
 // ReplicateParams are the parameters of the stage replicate.

@@ -11,7 +11,7 @@ import (
 
 // contrast compares the levels of a column of long data with one of them.
 type contrast struct {
-	*analysis
+	*tester
 	values    []float64 // of Y, by row
 	levels    []string
 	reference int         // index into levels
@@ -20,7 +20,7 @@ type contrast struct {
 }
 
 // compareLevels makes the table for long data.
-func (a *analysis) compareLevels(groups []table.Group) (table.Output, error) {
+func (a *tester) compareLevels(groups []table.Group) (table.Output, error) {
 	output := table.Output{Caption: a.Caption, Columns: slices.Concat(a.By,
 		[]string{a.Between, "reference", "mean", "reference_mean", "n", "reference_n", "t", "df", "p"})}
 	c, err := newContrast(a)
@@ -43,12 +43,12 @@ func (a *analysis) compareLevels(groups []table.Group) (table.Output, error) {
 	return output, nil
 }
 
-func newContrast(a *analysis) (*contrast, error) {
+func newContrast(a *tester) (*contrast, error) {
 	groups, err := a.data.GroupInOrder(a.Order, a.Between)
 	if err != nil {
 		return nil, err
 	}
-	c := &contrast{analysis: a, levelOf: a.data.IndexOf(groups)}
+	c := &contrast{tester: a, levelOf: a.data.IndexOf(groups)}
 	for _, g := range groups {
 		c.levels = append(c.levels, g.Labels[0])
 	}

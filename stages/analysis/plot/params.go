@@ -6,6 +6,7 @@ import (
 
 	"github.com/wug/wug/figures"
 	"github.com/wug/wug/internal/table"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Params are the parameters of the stage.
@@ -24,5 +25,5 @@ func (p Params) names() []string { return slices.Sorted(maps.Keys(p.Figures)) }
 
 // Validate checks that each figure's name suits a file on any system.
 func (p Params) Validate() error {
-	return table.CheckNames("figures", p.Figures, "{curve: {x: epoch, y: accuracy}}")
+	return analysis.CheckNames("figures", p.Figures, "{curve: {x: epoch, y: accuracy}}")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/wug/wug/figures"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Stage returns the stage "plot".
@@ -69,7 +70,7 @@ func (f Figure) write(name string, tables *table.Loader, out stage.IO) error {
 	if err != nil {
 		return err
 	}
-	notef := table.NotesOn(out, name)
+	notef := analysis.NotesOn(out, name)
 	if err := tables.NoteDoubts(f.Source, f.LabelColumns(), notef); err != nil {
 		return err
 	}

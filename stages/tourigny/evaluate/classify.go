@@ -1,4 +1,4 @@
-package tourigny
+package evaluate
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/stages/srn"
+	"github.com/wug/wug/stages/tourigny/internal/files"
+	"github.com/wug/wug/stages/tourigny/internal/score"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -27,11 +29,11 @@ class is each word's own, or the same for all words of a category).`,
 }
 
 func runClassify(_ context.Context, task *stage.Task[struct{}]) error {
-	lang, sentences, err := readSentences(task.In, sentencesFile, language.SplitSets())
+	lang, sentences, err := files.ReadSentences(task.In, files.Sentences, language.SplitSets())
 	if err != nil {
 		return err
 	}
-	net, err := readNetwork(task.In, lang)
+	net, err := files.ReadNetwork(task.In, lang)
 	if err != nil {
 		return err
 	}
@@ -44,10 +46,10 @@ func runClassify(_ context.Context, task *stage.Task[struct{}]) error {
 			classes, collapse = append(classes, c.cells()...), append(collapse, c.outcomes()...)
 		}
 	}
-	if err := writeCSV(task.IO, "classes.csv", classes); err != nil {
+	if err := files.WriteCSV(task.IO, "classes.csv", classes); err != nil {
 		return err
 	}
-	return writeCSV(task.IO, "collapse.csv", collapse)
+	return files.WriteCSV(task.IO, "collapse.csv", collapse)
 }
 
 // confusion is how one network classes the new words of a category, in one context.
@@ -81,7 +83,7 @@ func newConfusion(lang *language.Language, net *srn.Network, tested []language.S
 // which it truly fills gives to each class.
 func classShares(lang *language.Language, net *srn.Network, sentences []language.Sentence, word string, classes []string) []float64 {
 	shares := make([]float64, len(classes))
-	newScorer(lang, sentences).batch.Read(net, func(i int, outputs []float32) {
+	score.Batch(sentences).Read(net, func(i int, outputs []float32) {
 		slot := slices.Index(sentences[i].Meaning, word)
 		for _, earlier := range lang.Slots[:slot] {
 			outputs = outputs[len(earlier.Units):]
@@ -100,7 +102,7 @@ func classShares(lang *language.Language, net *srn.Network, sentences []language
 func (c confusion) cells() (rows [][]string) {
 	for w, word := range c.words {
 		for i, class := range c.classes {
-			rows = append(rows, slices.Concat(c.labels, []string{word.Text, word.Class, class, formatScore(c.shares[w][i])}))
+			rows = append(rows, slices.Concat(c.labels, []string{word.Text, word.Class, class, score.Format(c.shares[w][i])}))
 		}
 	}
 	return rows

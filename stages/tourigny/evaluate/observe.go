@@ -1,4 +1,4 @@
-package tourigny
+package evaluate
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/tourigny/internal/files"
+	"github.com/wug/wug/stages/tourigny/internal/score"
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
@@ -25,7 +27,7 @@ given that sentence alone (one_sentence) or also the word's training sentences (
 }
 
 func runObserve(_ context.Context, task *stage.Task[struct{}]) error {
-	lang, sentences, err := readSentences(task.In, sentencesFile, language.SplitSets())
+	lang, sentences, err := files.ReadSentences(task.In, files.Sentences, language.SplitSets())
 	if err != nil {
 		return err
 	}
@@ -49,15 +51,15 @@ func runObserve(_ context.Context, task *stage.Task[struct{}]) error {
 		_, pooled := o.hear(learnt[word], s, word)
 		if alone == 0 || pooled == 0 {
 			return problem.Errorf("the grammar does not give the sentences of %q", lang.Words[word].Text).
-				Hintf("%s must come from the same grammar as the language", sentencesFile)
+				Hintf("%s must come from the same grammar as the language", files.Sentences)
 		}
 		w := lang.Words[word]
 		about := []string{lang.Text(s.Words), w.Class, contextOf(lang, s, word), string(w.Category), w.Text}
 		rows = append(rows,
-			slices.Concat(about, []string{"one_sentence", formatScore(alone)}),
-			slices.Concat(about, []string{"all_sentences", formatScore(pooled)}))
+			slices.Concat(about, []string{"one_sentence", score.Format(alone)}),
+			slices.Concat(about, []string{"all_sentences", score.Format(pooled)}))
 	}
-	return writeCSV(task.IO, observersFile, rows)
+	return files.WriteCSV(task.IO, observersFile, rows)
 }
 
 // observer infers a new word's class by Bayes's rule. Each class of nouns or verbs

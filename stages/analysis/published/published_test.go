@@ -16,7 +16,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/testenv"
 	"github.com/wug/wug/pipeline/stage/stagetest"
-	"github.com/wug/wug/stages/published"
+	"github.com/wug/wug/stages/analysis/published"
 )
 
 const (

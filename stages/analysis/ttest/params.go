@@ -6,6 +6,7 @@ import (
 
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/table"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Params are the parameters of the stage.
@@ -31,7 +32,7 @@ type Table struct {
 
 // Validate checks the names of the tables.
 func (p Params) Validate() error {
-	return table.CheckNames("tables", p.Tables, "{gain: {paired: [after, before]}}")
+	return analysis.CheckNames("tables", p.Tables, "{gain: {paired: [after, before]}}")
 }
 
 // Validate checks that the parameters describe one kind of test.

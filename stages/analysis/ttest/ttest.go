@@ -11,6 +11,7 @@ import (
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Stage returns the stage.
@@ -34,14 +35,14 @@ func isMean(column string) bool {
 }
 
 func run(ctx context.Context, task *stage.Task[Params]) error {
-	return table.WriteEach(ctx, task.IO, task.Params.Tables, analyse)
+	return analysis.WriteEach(ctx, task.IO, task.Params.Tables, analyse)
 }
 
 // allLabel is the label of the row for all groups together.
 const allLabel = "all"
 
-// analysis is the making of one table.
-type analysis struct {
+// tester makes one table.
+type tester struct {
 	Table
 	notef table.Notef
 
@@ -50,7 +51,7 @@ type analysis struct {
 }
 
 func analyse(t Table, loader *table.Loader, notef table.Notef) (table.Output, error) {
-	a := &analysis{Table: t, notef: notef}
+	a := &tester{Table: t, notef: notef}
 	if err := a.load(loader); err != nil {
 		return table.Output{}, err
 	}
@@ -64,7 +65,7 @@ func analyse(t Table, loader *table.Loader, notef table.Notef) (table.Output, er
 	return a.compareLevels(groups)
 }
 
-func (a *analysis) load(loader *table.Loader) (err error) {
+func (a *tester) load(loader *table.Loader) (err error) {
 	if a.data, err = loader.LoadComplete(a.Source, a.roles(), a.notef); err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (a *analysis) load(loader *table.Loader) (err error) {
 }
 
 // groups returns the sets of rows to test, in the order of the table.
-func (a *analysis) groups() ([]table.Group, error) {
+func (a *tester) groups() ([]table.Group, error) {
 	groups, err := a.data.GroupInOrder(a.Order, a.By...)
 	if err != nil || len(a.By) == 0 || !a.All {
 		return groups, err
@@ -98,7 +99,7 @@ func (a *analysis) groups() ([]table.Group, error) {
 
 // outcome returns the cells t, df and p, and tells the user why they are empty
 // if they are.
-func (a *analysis) outcome(test stats.Test, dfPlaces int, labels []string) []table.Value {
+func (a *tester) outcome(test stats.Test, dfPlaces int, labels []string) []table.Value {
 	if math.IsNaN(test.T) {
 		a.notef("%s has no t or p: its values are too few or do not vary", strings.Join(labels, ", "))
 	}
@@ -106,7 +107,7 @@ func (a *analysis) outcome(test stats.Test, dfPlaces int, labels []string) []tab
 }
 
 // compareColumns makes the table for wide data.
-func (a *analysis) compareColumns(groups []table.Group) (table.Output, error) {
+func (a *tester) compareColumns(groups []table.Group) (table.Output, error) {
 	by := a.By
 	if len(by) == 0 {
 		by, groups[0].Labels = []string{"group"}, []string{allLabel}
@@ -128,11 +129,11 @@ func (a *analysis) compareColumns(groups []table.Group) (table.Output, error) {
 	return output, nil
 }
 
-func (a *analysis) means(x, y []float64) []table.Value {
+func (a *tester) means(x, y []float64) []table.Value {
 	return []table.Value{table.Measure(stats.Mean(x), a.Digits), table.Measure(stats.Mean(y), a.Digits)}
 }
 
 // sample returns what a test sees of some rows of a column.
-func (a *analysis) sample(column []float64, rows []int) []float64 {
+func (a *tester) sample(column []float64, rows []int) []float64 {
 	return a.unitOf.Reduce(table.Pick(column, rows), rows, stats.Mean)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/wug/wug/pipeline/stage/stagetest"
-	"github.com/wug/wug/stages/published"
+	"github.com/wug/wug/stages/analysis/published"
 )
 
 const gainClaims = `tolerance: 1
@@ -151,7 +151,7 @@ func TestReplicateRefuses(t *testing.T) {
 // Each shipped experiment has its own files, so that it runs wherever it is copied.
 func TestReplicationHasTheThesisFiles(t *testing.T) {
 	read := func(name string) string {
-		data, err := os.ReadFile("../../experiments/tourigny2010" + name)
+		data, err := os.ReadFile("../../../experiments/tourigny2010" + name)
 		if err != nil {
 			t.Fatal(err)
 		}

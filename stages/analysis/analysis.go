@@ -1,4 +1,6 @@
-package table
+// Package analysis is what the stages below it share. Each makes the tables or
+// figures that its parameters declare by name.
+package analysis
 
 import (
 	"context"
@@ -8,20 +10,18 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
 )
 
-// Notef tells the user something about one table or figure.
-type Notef func(format string, args ...any)
-
-// NotesOn returns a Notef that starts each of a task's notes with a name.
-func NotesOn(task stage.IO, name string) Notef {
+// NotesOn returns a table.Notef that starts each of a task's notes with a name.
+func NotesOn(task stage.IO, name string) table.Notef {
 	return func(format string, args ...any) { task.Notef("%s: %s", name, fmt.Sprintf(format, args...)) }
 }
 
 // WriteEach makes and writes the tables that a task's parameters declare.
-func WriteEach[T any](ctx context.Context, task stage.IO, tables map[string]T, analyse func(T, *Loader, Notef) (Output, error)) error {
-	loader := NewLoader(task.In)
+func WriteEach[T any](ctx context.Context, task stage.IO, tables map[string]T, analyse func(T, *table.Loader, table.Notef) (table.Output, error)) error {
+	loader := table.NewLoader(task.In)
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -45,7 +45,7 @@ func CheckNames[T any](field string, declared map[string]T, example string) erro
 	}
 	taken := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
-		if err := CheckName(name); err != nil {
+		if err := table.CheckName(name); err != nil {
 			err.Field = field
 			return err
 		}

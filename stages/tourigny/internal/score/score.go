@@ -1,4 +1,6 @@
-package tourigny
+// Package score maps a language onto a network's units, and measures the
+// network's accuracy. Training uses it too, for the learning curve.
+package score
 
 import (
 	"strconv"
@@ -7,8 +9,8 @@ import (
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
-// shape gives a language one input for each word and one softmax for each slot.
-func shape(lang *language.Language, hidden int) srn.Shape {
+// Shape gives a language one input for each word and one softmax for each slot.
+func Shape(lang *language.Language, hidden int) srn.Shape {
 	s := srn.Shape{Inputs: len(lang.Words), Hidden: hidden}
 	for _, slot := range lang.Slots {
 		s.Softmax = append(s.Softmax, len(slot.Units))
@@ -16,9 +18,9 @@ func shape(lang *language.Language, hidden int) srn.Shape {
 	return s
 }
 
-// rightUnits returns, for each sentence and slot, the output units that agree
+// RightUnits returns, for each sentence and slot, the output units that agree
 // with the true meaning, numbered as the network does.
-func rightUnits(lang *language.Language, sentences []language.Sentence) [][]language.Span {
+func RightUnits(lang *language.Language, sentences []language.Sentence) [][]language.Span {
 	answers := lang.Answers()
 	right := make([][]language.Span, len(sentences))
 	for i, s := range sentences {
@@ -33,24 +35,30 @@ func rightUnits(lang *language.Language, sentences []language.Sentence) [][]lang
 	return right
 }
 
-// scorer measures a network on a fixed list of sentences.
-type scorer struct {
+// Scorer measures a network on a fixed list of sentences.
+type Scorer struct {
 	batch  *srn.Batch
 	right  [][]language.Span
 	scores []float64
 }
 
-func newScorer(lang *language.Language, sentences []language.Sentence) *scorer {
+// Batch prepares sentences to be read by a network all at once.
+func Batch(sentences []language.Sentence) *srn.Batch {
 	words := make([][]int, len(sentences))
 	for i, s := range sentences {
 		words[i] = s.Words
 	}
-	return &scorer{srn.NewBatch(words), rightUnits(lang, sentences), make([]float64, len(sentences))}
+	return srn.NewBatch(words)
 }
 
-// score returns each sentence's accuracy: the probability that every slot is
+// New returns a Scorer for the sentences.
+func New(lang *language.Language, sentences []language.Sentence) *Scorer {
+	return &Scorer{Batch(sentences), RightUnits(lang, sentences), make([]float64, len(sentences))}
+}
+
+// Score returns each sentence's accuracy: the probability that every slot is
 // right (equation 3.4). The next call overwrites the result.
-func (s *scorer) score(net *srn.Network) []float64 {
+func (s *Scorer) Score(net *srn.Network) []float64 {
 	s.batch.Read(net, func(i int, outputs []float32) {
 		joint := 1.0
 		for _, span := range s.right[i] {
@@ -65,5 +73,5 @@ func (s *scorer) score(net *srn.Network) []float64 {
 	return s.scores
 }
 
-// formatScore keeps about as many digits as the network computes.
-func formatScore(score float64) string { return strconv.FormatFloat(score, 'g', 6, 64) }
+// Format keeps about as many digits as the network computes.
+func Format(score float64) string { return strconv.FormatFloat(score, 'g', 6, 64) }
