@@ -1,6 +1,5 @@
 // Package wug is the set of built-in stages, each keyed by its own source. It
-// sits at the root so that it can embed that source. It imports the stages, and
-// no engine code.
+// sits at the root so that it can embed that source.
 package wug
 
 import (
@@ -25,7 +24,12 @@ import (
 
 const module = "github.com/wug/wug"
 
-//go:embed stages figures internal pipeline/stage
+// source holds the packages that the built-in stages are made of.
+// TestCodeMatchesGoList names any that is missing, or needless.
+//
+//go:embed stages figures pipeline/stage/*.go pipeline/stage/inmemory
+//go:embed internal/axisfolder internal/csvfile internal/figurefile internal/filename internal/glob
+//go:embed internal/problem internal/random internal/stats internal/table internal/yamlfile
 var source embed.FS
 
 // builtin is a package of stages.

@@ -2,14 +2,18 @@ package wug
 
 import (
 	"encoding/json"
+	"io/fs"
 	"path"
 	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/wug/wug/internal/fingerprint"
 	"github.com/wug/wug/internal/testenv"
+	"github.com/wug/wug/pipeline/stage"
 )
 
 // listed is a package as go list describes it.
@@ -52,7 +56,7 @@ func TestCodeMatchesGoList(t *testing.T) {
 		for _, b := range builtins() {
 			code, err := program(build).Code(b.dir)
 			if err != nil {
-				t.Fatal(err)
+				t.Fatalf("%v: if the package is new, embed it in wug.go", err)
 			}
 			if other, ok := digests[b.dir]; ok && other != code.Digest() {
 				t.Errorf("%s has another fingerprint with %s", b.dir, platform)
@@ -87,22 +91,88 @@ func TestCodeMatchesGoList(t *testing.T) {
 			t.Errorf("the fingerprint of %s counts %s, which it does not import", pair[0], pair[1])
 		}
 	}
-}
-
-func TestPlottingIsNoPartOfTraining(t *testing.T) {
-	_, build := listPackages(t, nil)
-	code, err := program(build).Code("stages/tourigny")
+	embedded, err := fs.Glob(source, "internal/*")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name := range code.Files {
-		if strings.HasPrefix(name, "figures/") || strings.HasPrefix(name, "stages/analysis/plot/") {
-			t.Errorf("editing %s would retrain", name)
+	for _, dir := range embedded {
+		if !slices.ContainsFunc(builtins(), func(b builtin) bool { return imported[[2]string{b.dir, dir}] }) {
+			t.Errorf("wug.go embeds %s, which no built-in stage imports", dir)
 		}
 	}
-	if _, ok := code.Modules["gonum.org/v1/plot"]; ok {
-		t.Error("updating gonum/plot would retrain")
+}
+
+// withEdit returns a copy of the source in which one file has another declaration.
+func withEdit(t *testing.T, file string) fs.FS {
+	edited := fstest.MapFS{}
+	paths, err := stage.Files(source)
+	if err != nil {
+		t.Fatal(err)
 	}
+	for _, name := range paths {
+		data, err := source.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		edited[name] = &fstest.MapFile{Data: data}
+	}
+	if edited[file] == nil {
+		t.Fatalf("%s is not embedded", file)
+	}
+	edited[file].Data = append(edited[file].Data, "\nconst _ = 1\n"...)
+	return edited
+}
+
+// digestsByStage returns the fingerprint of each built-in stage, by its name.
+func digestsByStage(t *testing.T, p fingerprint.Program) map[string]string {
+	byStage := map[string]string{}
+	for _, b := range builtins() {
+		code, err := p.Code(b.dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range b.stages {
+			byStage[s.Name] = code.Digest()
+		}
+	}
+	return byStage
+}
+
+func TestOnlyTrainingCodeRetrains(t *testing.T) {
+	tourigny := []string{"tourigny/grammar", "tourigny/split", "tourigny/train"}
+	howell := []string{"howell/corpus", "howell/train"}
+	_, build := listPackages(t, nil)
+	before := digestsByStage(t, program(build))
+	check := func(edit string, p fingerprint.Program, reruns ...string) {
+		after := digestsByStage(t, p)
+		for _, name := range slices.Concat(tourigny, howell, reruns) {
+			if got, want := after[name] != before[name], slices.Contains(reruns, name); got != want {
+				t.Errorf("a change to %s reruns %s: got %t, want %t", edit, name, got, want)
+			}
+		}
+	}
+	for file, reruns := range map[string][]string{
+		"stages/tourigny/evaluate/evaluate.go": {"tourigny/evaluate"},
+		"stages/tourigny/interpret/reading.go": {"tourigny/interpret"},
+		"stages/howell/burst/burst.go":         {"howell/burst"},
+		"internal/stats/stats.go":              {"ttest", "summarise", "howell/burst"},
+		"internal/table/group.go":              {"ttest", "plot", "howell/burst"},
+		"stages/analysis/ttest/ttest.go":       {"ttest"},
+		"figures/style.go":                     {"plot", "tourigny/interpret"},
+		"stages/tourigny/learner.go":           tourigny,
+		"internal/csvfile/parse.go":            howell,
+		"stages/srn/learn.go":                  slices.Concat(tourigny, howell),
+	} {
+		p := program(build)
+		p.Source = withEdit(t, file)
+		check(file, p, reruns...)
+	}
+	for _, m := range build.Deps {
+		if m.Path == "gonum.org/v1/plot" {
+			m.Version += "-next"
+		}
+	}
+	check("gonum/plot", program(build), "plot")
 }
 
 func TestEachPackageHasItsOwnCode(t *testing.T) {

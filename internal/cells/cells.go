@@ -1,7 +1,5 @@
 // Package cells compares two tables cell by cell. Rows are matched by their key
 // columns, which it infers, and never by their numbers unless there is no key.
-//
-// Of this module it imports only table and stats.
 package cells
 
 import "math"

@@ -1,6 +1,5 @@
 // Package fingerprint digests the code behind a package, so that a task's key
-// changes when that code does and at no other time. It imports nothing else of
-// this module.
+// changes when that code does and at no other time.
 package fingerprint
 
 import (

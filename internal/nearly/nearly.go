@@ -1,6 +1,5 @@
 // Package nearly tells whether two texts are the same but for small differences
-// in their numbers, in whatever format: CSV, JSON, LaTeX or a log. It imports
-// nothing else of this module.
+// in their numbers, in whatever format: CSV, JSON, LaTeX or a log.
 package nearly
 
 import (

@@ -1,6 +1,6 @@
 // Package random derives named streams of random numbers from a seed. Each use
 // of chance in a study has a stream of its own, so that a change to one use
-// moves no other. It imports nothing else of this module.
+// moves no other.
 package random
 
 import (

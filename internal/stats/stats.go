@@ -2,8 +2,6 @@
 // Sums run in the order given, and each product is converted to float64 so that
 // the compiler cannot fuse it with an addition. A statistic that the data do not
 // define is NaN, which callers must keep out of their outputs.
-//
-// It imports nothing else of this module.
 package stats
 
 import "math"

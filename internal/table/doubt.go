@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wug/wug/internal/csvfile"
 )
 
 // Notef tells the user something about one table or figure.
@@ -60,8 +62,8 @@ func (c column) lookalikes() (first, second int, ok bool) {
 	for _, at := range firstRows {
 		row := int(at)
 		outline := strings.TrimSuffix(oneLine(strings.ToLower(norm.NFKC.String(c.label(row)))), ".")
-		if k := plain.key(outline); !k.isText && k.text == "" {
-			outline = strconv.FormatFloat(k.number, 'g', -1, 64)
+		if k := csvfile.Plain.Key(outline); !k.IsText && k.Text == "" {
+			outline = strconv.FormatFloat(k.Number, 'g', -1, 64)
 		}
 		if other, ok := firstRow[outline]; ok {
 			return other, row, true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/stats"
 )
 
@@ -23,50 +24,50 @@ type footer struct {
 // sums up others, unless the label's column is one of apart. Any other last row
 // with such a label gets a note.
 func (t *Table) checkFooters(apart []string, notef Notef) error {
-	footers, noted := map[*file][]footer{}, false
+	footers, noted := map[*csvfile.File][]footer{}, false
 	for _, id := range t.rows {
 		f, row := t.files[id.file], int(id.row)
-		if row < len(f.lines)-footerRows {
+		if row < len(f.Lines)-footerRows {
 			continue
 		}
 		if _, ok := footers[f]; !ok {
-			footers[f] = f.footers()
+			footers[f] = findFooters(f)
 		}
 		for _, foot := range footers[f] {
-			label, column := f.cell(row, foot.index), f.header[foot.index]
+			label, column := f.Cell(row, foot.index), f.Header[foot.index]
 			isApart := slices.ContainsFunc(apart, func(name string) bool { return strings.EqualFold(name, column) })
 			switch {
 			case foot.row != row:
 			case foot.fits && !isApart:
-				return f.place(row).Errorf("the row %q sums up the rows above it, and would be counted as one of them", label).
+				return f.Place(row).Errorf("the row %q sums up the rows above it, and would be counted as one of them", label).
 					Hintf("delete the summary rows, or list the rows to use in where: {%s: [...]}", column)
-			case row == len(f.lines)-1 && !noted:
+			case row == len(f.Lines)-1 && !noted:
 				noted = true
-				notef("%s: the row %q is read as data; if it sums up the rows above, delete it", f.place(row), label)
+				notef("%s: the row %q is read as data; if it sums up the rows above, delete it", f.Place(row), label)
 			}
 		}
 	}
 	return nil
 }
 
-func (f *file) footers() (found []footer) {
-	for row := max(1, len(f.lines)-footerRows); row < len(f.lines); row++ {
-		for index := range f.header {
-			named := statisticsCalled(f.cell(row, index))
-			if named == nil || !f.isOnlyRowWith(row, index) {
+func findFooters(f *csvfile.File) (found []footer) {
+	for row := max(1, len(f.Lines)-footerRows); row < len(f.Lines); row++ {
+		for index := range f.Header {
+			named := statisticsCalled(f.Cell(row, index))
+			if named == nil || !isOnlyRowWith(f, row, index) {
 				continue
 			}
 			found = append(found, footer{row: row, index: index})
-			found[len(found)-1].fits = f.sumsUp(row, named, found)
+			found[len(found)-1].fits = sumsUp(f, row, named, found)
 			break
 		}
 	}
 	return found
 }
 
-func (f *file) isOnlyRowWith(row, index int) bool {
-	for other := range f.lines {
-		if other != row && f.cell(other, index) == f.cell(row, index) {
+func isOnlyRowWith(f *csvfile.File, row, index int) bool {
+	for other := range f.Lines {
+		if other != row && f.Cell(other, index) == f.Cell(row, index) {
 			return false
 		}
 	}
@@ -75,15 +76,15 @@ func (f *file) isOnlyRowWith(row, index int) bool {
 
 // sumsUp reports whether a number of the row is, to the digits written, one of
 // the named statistics of the cells above it that are in no footer.
-func (f *file) sumsUp(row int, named []statistic, footers []footer) bool {
-	for index, name := range f.header {
-		written, ok := f.notation.number(f.cell(row, index))
+func sumsUp(f *csvfile.File, row int, named []statistic, footers []footer) bool {
+	for index, name := range f.Header {
+		written, ok := f.Notation.Number(f.Cell(row, index))
 		if !ok || name == "" {
 			continue
 		}
 		var above []float64
 		for other := range row {
-			v, ok := f.notation.number(f.cell(other, index))
+			v, ok := f.Notation.Number(f.Cell(other, index))
 			if ok && !slices.ContainsFunc(footers, func(foot footer) bool { return foot.row == other }) {
 				above = append(above, v)
 			}
@@ -92,7 +93,7 @@ func (f *file) sumsUp(row int, named []statistic, footers []footer) bool {
 		if len(above) < 2 || slices.Min(above) == written && slices.Max(above) == written {
 			continue
 		}
-		slack := lastPlace(f.cell(row, index))/2 + 1e-12*math.Abs(written)
+		slack := lastPlace(f.Cell(row, index))/2 + 1e-12*math.Abs(written)
 		if slices.ContainsFunc(named, func(of statistic) bool { return math.Abs(of(above)-written) <= slack }) {
 			return true
 		}
@@ -103,7 +104,7 @@ func (f *file) sumsUp(row int, named []statistic, footers []footer) bool {
 // lastPlace returns what the last digit of a number is worth: 0.01 for 3.61.
 func lastPlace(number string) float64 {
 	digits, exponent, _ := strings.Cut(strings.ToLower(number), "e")
-	power, _ := plain.number(exponent) // 0 if there is none
+	power, _ := csvfile.Plain.Number(exponent) // 0 if there is none
 	if mark := strings.IndexAny(digits, ".,"); mark >= 0 {
 		power -= float64(len(digits) - mark - 1)
 	}

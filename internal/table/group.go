@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 )
 
@@ -101,16 +102,16 @@ func (t *Table) reject(rejected []bool, name string, values []string) error {
 // meantBy returns the indices of the column's labels that a value of where
 // selects. 3.10 selects 3.1 only if no label is 3.10.
 func (c column) meantBy(value string, labels []string) (found []int) {
-	if isMissingNumber(value) && c.isNumeric() {
+	if csvfile.IsMissingNumber(value) && c.isNumeric() {
 		value = ""
 	}
 	if level := FindLabel(labels, value); level >= 0 {
 		return []int{level}
 	}
 	// A decimal comma can be asked for as written.
-	number, withPoint := keyOf(value), strings.Replace(value, ",", ".", 1)
+	number, withPoint := csvfile.KeyOf(value), strings.Replace(value, ",", ".", 1)
 	for level, label := range labels {
-		if k := plain.key(label); k == number || !k.isText && label == withPoint {
+		if k := csvfile.Plain.Key(label); k == number || !k.IsText && label == withPoint {
 			found = append(found, level)
 		}
 	}
@@ -119,7 +120,7 @@ func (c column) meantBy(value string, labels []string) (found []int) {
 
 // origin names the table's file or, for several, their path without axes.
 func (t *Table) origin() problem.Place {
-	name := t.files[0].headerPlace.File
+	name := t.files[0].HeaderPlace.File
 	if len(t.files) > 1 {
 		name = newInput(name).plainPath
 	}

@@ -3,28 +3,28 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"github.com/wug/wug/internal/csvfile"
 )
 
 // Same reports whether two texts are one label. Labels are text, so 2.1 and 2.10
 // are two, as are 07 and 7. But 7.0 is 7, and TRUE is true.
-func Same(a, b string) bool { return identity(tidy(a)) == identity(tidy(b)) }
+func Same(a, b string) bool { return identity(csvfile.Tidy(a)) == identity(csvfile.Tidy(b)) }
+
+// SameValue reports whether two cells measure the same, as 1.5 and 1.50 do. For
+// cells that name something, see Same.
+func SameValue(a, b string) bool { return csvfile.KeyOf(a) == csvfile.KeyOf(b) }
 
 // identity returns the spelling that all spellings of one label share. Beside a
 // single missing value, pandas writes every 7 of a column as 7.0.
 func identity(label string) string {
-	if isMissing(label) {
+	if csvfile.IsMissing(label) {
 		return ""
 	}
-	if whole, ok := strings.CutSuffix(label, ".0"); ok && isPlainInteger(whole) {
+	if whole, ok := strings.CutSuffix(label, ".0"); ok && csvfile.IsPlainInteger(whole) {
 		return whole
 	}
-	return truth(label)
-}
-
-// isPlainInteger holds for a whole number as programs print it, with no leading zero.
-func isPlainInteger(text string) bool {
-	digits := strings.TrimPrefix(text, "-")
-	return digits == "0" || digits != "" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
+	return csvfile.Truth(label)
 }
 
 // FindLabel returns the index of a label, or else of the Same one in another
@@ -39,11 +39,11 @@ func FindLabel(labels []string, label string) int {
 // label returns a cell as Group.Labels has it.
 func (c column) label(row int) string {
 	text, n := c.cell(row)
-	if isMissing(text) {
+	if csvfile.IsMissing(text) {
 		return ""
 	}
 	if strings.Contains(text, ",") {
-		if _, isNumber := n.number(text); isNumber {
+		if _, isNumber := n.Number(text); isNumber {
 			return strings.Replace(text, ",", ".", 1)
 		}
 	}
@@ -55,7 +55,7 @@ func (c column) label(row int) string {
 func (c column) identities(numeric bool) func(row int) string {
 	return func(row int) string {
 		switch label := c.label(row); {
-		case numeric && isMissingNumber(label):
+		case numeric && csvfile.IsMissingNumber(label):
 			return ""
 		case c.isAxis(row): // no program respelt it, so 1 and 1.0 are two tasks
 			return label

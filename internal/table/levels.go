@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/wug/wug/internal/csvfile"
 )
 
 // levels is the distinct values of a column, in order.
@@ -43,12 +45,12 @@ func (c column) levels() levels {
 
 // ascend sorts levels that are numbers, and ends them with the missing value.
 func (l *levels) ascend() {
-	keys, ascending := make([]key, len(l.labels)), make([]int32, len(l.labels))
+	keys, ascending := make([]csvfile.Key, len(l.labels)), make([]int32, len(l.labels))
 	for level, label := range l.labels {
-		keys[level], ascending[level] = plain.key(label), int32(level)
+		keys[level], ascending[level] = csvfile.Plain.Key(label), int32(level)
 	}
 	slices.SortFunc(ascending, func(a, b int32) int {
-		return cmp.Or(keys[a].compare(keys[b]), cmp.Compare(l.labels[a], l.labels[b]))
+		return cmp.Or(keys[a].Compare(keys[b]), cmp.Compare(l.labels[a], l.labels[b]))
 	})
 	labels, rank := make([]string, len(keys)), make([]int32, len(keys))
 	for i, level := range ascending {

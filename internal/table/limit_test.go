@@ -4,13 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/wug/wug/internal/csvfile"
 )
 
 func TestFileOverTheLimitIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	sparse := must(os.Create(filepath.Join(dir, "big.csv")))
 	defer sparse.Close()
-	if err := sparse.Truncate(maxFileSize + 1); err != nil {
+	if err := sparse.Truncate(csvfile.MaxSize + 1); err != nil {
 		t.Fatal(err)
 	}
 	_, err := NewLoader(os.DirFS(dir)).Load(Source{})

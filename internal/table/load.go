@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/axisfolder"
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/glob"
 	"github.com/wug/wug/internal/problem"
 )
@@ -23,11 +24,11 @@ type Source struct {
 type Loader struct {
 	in     fs.FS
 	inputs []input
-	parsed map[string]*file
+	parsed map[string]*csvfile.File
 }
 
 // NewLoader returns a loader for the given inputs.
-func NewLoader(in fs.FS) *Loader { return &Loader{in: in, parsed: map[string]*file{}} }
+func NewLoader(in fs.FS) *Loader { return &Loader{in: in, parsed: map[string]*csvfile.File{}} }
 
 // Load stacks the files that s names, in the order of their axes, and selects
 // its rows. The table has at least one.
@@ -39,7 +40,7 @@ func (l *Loader) Load(s Source) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := make([]*file, len(inputs))
+	files := make([]*csvfile.File, len(inputs))
 	for i, in := range inputs {
 		if files[i], err = l.read(in); err != nil {
 			return nil, err
@@ -68,12 +69,12 @@ func (l *Loader) list() error {
 	}
 	l.inputs = inputs
 	slices.SortStableFunc(l.inputs, func(a, b input) int {
-		return slices.CompareFunc(a.axisValues, b.axisValues, func(a, b string) int { return keyOf(a).compare(keyOf(b)) })
+		return slices.CompareFunc(a.axisValues, b.axisValues, func(a, b string) int { return csvfile.KeyOf(a).Compare(csvfile.KeyOf(b)) })
 	})
 	return nil
 }
 
-func (l *Loader) read(in input) (*file, error) {
+func (l *Loader) read(in input) (*csvfile.File, error) {
 	if f, ok := l.parsed[in.path]; ok {
 		return f, nil
 	}
@@ -81,18 +82,18 @@ func (l *Loader) read(in input) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(in.path, info.Size()); err != nil {
+	if err := csvfile.CheckSize(in.path, info.Size()); err != nil {
 		return nil, err
 	}
 	data, err := fs.ReadFile(l.in, in.path)
 	if err != nil {
 		return nil, err
 	}
-	f, err := parseFile(in.path, data)
+	f, err := csvfile.Parse(in.path, data)
 	if err != nil {
 		return nil, err
 	}
-	f.axes, f.axisValues = in.axes, in.axisValues
+	f.Axes, f.AxisValues = in.axes, in.axisValues
 	l.parsed[in.path] = f
 	return f, nil
 }

@@ -1,8 +1,6 @@
 package table
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"math"
 	"slices"
@@ -11,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 )
 
@@ -57,7 +56,7 @@ func Number(v float64, places int) Value {
 		return Value{isNumber: true}
 	}
 	return Value{
-		exact:    unsignZero(strconv.FormatFloat(v, 'g', -1, 64)),
+		exact:    csvfile.FormatNumber(v),
 		rounded:  unsignZero(strconv.FormatFloat(v, 'f', places, 64)),
 		isNumber: true,
 	}
@@ -131,9 +130,7 @@ func (o Output) Write(to FileWriter, name string) error {
 
 // CSV returns the table unrounded, without its caption.
 func (o Output) CSV() []byte {
-	var b bytes.Buffer
-	_ = csv.NewWriter(&b).WriteAll(o.grid(func(v Value) string { return v.exact })) // a Buffer cannot fail
-	return b.Bytes()
+	return csvfile.Format(o.grid(func(v Value) string { return v.exact }))
 }
 
 // grid returns the header and the rows, each cell in the given format.

@@ -3,6 +3,7 @@ package table
 import (
 	"strings"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 )
 
@@ -70,7 +71,7 @@ func (t *Table) Cells(name string) ([]Cell, error) {
 	for row := range cells {
 		cell := Cell{Place: t.Place(row), Text: c.text(row)}
 		cell.Number, cell.IsNumber = c.number(row)
-		cell.IsMissing = isMissing(cell.Text) || amongNumbers && isMissingNumber(cell.Text)
+		cell.IsMissing = csvfile.IsMissing(cell.Text) || amongNumbers && csvfile.IsMissingNumber(cell.Text)
 		cells[row] = cell
 	}
 	return cells, nil

@@ -1,4 +1,4 @@
-// Package table reads tidy CSV files, selects and groups their rows, and writes
+// Package table stacks tidy CSV files, selects and groups their rows, and writes
 // the tables that stages make as CSV, Markdown and LaTeX. A fault in a file is a
 // *problem.Error that names its line.
 package table
@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 )
 
@@ -14,7 +15,7 @@ import (
 // the tables made from it share its cells. Its methods take a column's name in
 // any letter case.
 type Table struct {
-	files []*file
+	files []*csvfile.File
 	rows  []rowID
 }
 
@@ -26,21 +27,21 @@ func (id rowID) compare(other rowID) int {
 
 // Parse reads the bytes of one CSV file, which errors call by the given name.
 func Parse(name string, data []byte) (*Table, error) {
-	f, err := parseFile(name, data)
+	f, err := csvfile.Parse(name, data)
 	if err != nil {
 		return nil, err
 	}
-	return stack([]*file{f}), nil
+	return stack([]*csvfile.File{f}), nil
 }
 
-func stack(files []*file) *Table {
+func stack(files []*csvfile.File) *Table {
 	total := 0
 	for _, f := range files {
-		total += len(f.lines)
+		total += len(f.Lines)
 	}
 	t := &Table{files: files, rows: make([]rowID, 0, total)}
 	for i, f := range files {
-		for row := range f.lines {
+		for row := range f.Lines {
 			t.rows = append(t.rows, rowID{int32(i), int32(row)})
 		}
 	}
@@ -53,7 +54,7 @@ func (t *Table) Len() int { return len(t.rows) }
 // Place returns the file and line of a row.
 func (t *Table) Place(row int) problem.Place {
 	id := t.rows[row]
-	return t.files[id.file].place(int(id.row))
+	return t.files[id.file].Place(int(id.row))
 }
 
 // Columns returns the names of the columns: the axes, then the header's. An
@@ -62,7 +63,7 @@ func (t *Table) Columns() []string {
 	var names []string
 	seen := map[string]bool{}
 	for _, f := range t.files {
-		for _, name := range f.names() {
+		for _, name := range f.Names() {
 			if !seen[name] {
 				names, seen[name] = append(names, name), true
 			}
@@ -93,20 +94,10 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 	}
 	values := make([]float64, t.Len())
 	for row := range values {
+		text, notation := c.cell(row)
 		var ok bool
-		if values[row], ok = c.number(row); ok {
-			continue
-		}
-		switch text := c.text(row); {
-		case isMissingNumber(text):
-			values[row] = math.NaN()
-		case truth(text) == "true":
-			values[row] = 1
-		case truth(text) == "false":
-			values[row] = 0
-		default:
-			return nil, t.Place(row).Errorf("column %q holds %q, which is not a number", name, text).
-				Hintf("%s", numberHint(text))
+		if values[row], ok = notation.Value(text); !ok {
+			return nil, csvfile.NotANumber(t.Place(row), name, text)
 		}
 	}
 	return values, nil
@@ -141,7 +132,7 @@ func (t *Table) Complete(numbers, labels []string) (*Table, error) {
 		numeric := c.isNumeric()
 		for row := range missing {
 			text := c.text(row)
-			missing[row] = missing[row] || isMissing(text) || numeric && isMissingNumber(text)
+			missing[row] = missing[row] || csvfile.IsMissing(text) || numeric && csvfile.IsMissingNumber(text)
 		}
 	}
 	return t.Filter(func(row int) bool { return !missing[row] }), nil

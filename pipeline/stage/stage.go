@@ -1,6 +1,6 @@
 // Package stage is the interface that a stage written in Go implements: a pure
 // function from typed parameters and a read-only file tree to files. It knows
-// nothing of keys or the store, and imports no engine code.
+// nothing of keys or the store.
 //
 // Parameters are the fields of a struct, declared by tags:
 //

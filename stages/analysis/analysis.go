@@ -14,7 +14,7 @@ import (
 	"github.com/wug/wug/pipeline/stage"
 )
 
-// NotesOn returns a table.Notef that starts each of a task's notes with a name.
+// NotesOn returns a function that starts each of a task's notes with a name.
 func NotesOn(task stage.IO, name string) table.Notef {
 	return func(format string, args ...any) { task.Notef("%s: %s", name, fmt.Sprintf(format, args...)) }
 }

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strconv"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
-	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -77,14 +78,14 @@ func runCorpus(_ context.Context, task *stage.Task[corpusParams]) error {
 	if err != nil {
 		return err
 	}
-	corpus := table.Output{Columns: []string{"position", "word"}}
+	corpus := [][]string{{"position", "word"}}
 	for i, word := range g.draw(random.Stream(p.Seed, "corpus"), p.Words) {
-		corpus.Rows = append(corpus.Rows, []table.Value{table.Count(i + 1), g.spell(word)})
+		corpus = append(corpus, []string{strconv.Itoa(i + 1), g.words[word]})
 	}
-	fresh, text := table.Output{Columns: []string{"word", "ideal"}}, g.draw(random.Stream(p.Seed, "fresh"), p.FreshWords)
+	fresh, text := [][]string{{"word", "ideal"}}, g.draw(random.Stream(p.Seed, "fresh"), p.FreshWords)
 	for i, guess := range g.idealGuesses(text) {
-		fresh.Rows = append(fresh.Rows, []table.Value{g.spell(text[i]), g.spell(guess)})
+		fresh = append(fresh, []string{g.words[text[i]], g.words[guess]})
 	}
 	return errors.Join(
-		task.WriteFile(lexiconFile, l.table().CSV()), task.WriteFile(corpusFile, corpus.CSV()), task.WriteFile(freshFile, fresh.CSV()))
+		task.WriteFile(lexiconFile, csvfile.Format(l.rows())), task.WriteFile(corpusFile, csvfile.Format(corpus)), task.WriteFile(freshFile, csvfile.Format(fresh)))
 }

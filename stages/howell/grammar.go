@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline/stage"
 )
@@ -158,5 +157,3 @@ func (g *grammar) observe(belief [][]float64, word int, probability float64) {
 		belief[i][0] = ended / float64(len(belief))
 	}
 }
-
-func (g *grammar) spell(word int) table.Value { return table.Text(g.words[word]) }

@@ -7,7 +7,7 @@ package howell
 import (
 	"io/fs"
 
-	"github.com/wug/wug/internal/table"
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -22,12 +22,12 @@ const (
 func Stages() []*stage.Stage { return []*stage.Stage{corpusStage(), trainStage()} }
 
 // readTable reads the input with the given base name.
-func readTable(in fs.FS, base string) (*table.Table, error) {
+func readTable(in fs.FS, base string) (*csvfile.File, error) {
 	path, data, err := stage.ReadInput(in, base)
 	if err != nil {
 		return nil, err
 	}
-	return table.Parse(path, data)
+	return csvfile.Parse(path, data)
 }
 
-func percent(hits, of int) table.Value { return table.Number(100*float64(hits)/float64(of), 2) }
+func percent(hits, of int) string { return csvfile.FormatNumber(100 * float64(hits) / float64(of)) }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/internal/table"
 )
 
 // lexicon gives each word its semantic features.
@@ -30,13 +30,13 @@ func randomLexicon(random *rand.Rand, words []string, features, on int) *lexicon
 }
 
 // readLexicon reads a table with a column of words, and a column of 0 and 1 for each feature.
-func readLexicon(t *table.Table) (*lexicon, error) {
+func readLexicon(t *csvfile.File) (*lexicon, error) {
 	words, err := t.Texts("word")
 	if err != nil {
 		return nil, err
 	}
 	l := &lexicon{words: words, on: make([][]int, len(words))}
-	for _, name := range t.Columns() {
+	for _, name := range t.Names() {
 		if strings.EqualFold(name, "word") {
 			continue
 		}
@@ -60,7 +60,7 @@ func readLexicon(t *table.Table) (*lexicon, error) {
 }
 
 // only returns the features of the given words, in their order. t is where l came from.
-func (l *lexicon) only(words []string, t *table.Table) (*lexicon, error) {
+func (l *lexicon) only(words []string, t *csvfile.File) (*lexicon, error) {
 	chosen := &lexicon{words: words, features: l.features}
 	for _, word := range words {
 		row := slices.Index(l.words, word)
@@ -78,20 +78,20 @@ func (l *lexicon) only(words []string, t *table.Table) (*lexicon, error) {
 	return chosen, nil
 }
 
-func (l *lexicon) table() table.Output {
-	out := table.Output{Columns: append([]string{"word"}, l.features...)}
+func (l *lexicon) rows() [][]string {
+	out := [][]string{append([]string{"word"}, l.features...)}
 	for i, word := range l.words {
-		row := append([]table.Value{table.Text(word)}, slices.Repeat([]table.Value{table.Count(0)}, len(l.features))...)
+		row := append([]string{word}, slices.Repeat([]string{"0"}, len(l.features))...)
 		for _, feature := range l.on[i] {
-			row[1+feature] = table.Count(1)
+			row[1+feature] = "1"
 		}
-		out.Rows = append(out.Rows, row)
+		out = append(out, row)
 	}
 	return out
 }
 
 // indices returns a column of words as their places in the lexicon.
-func (l *lexicon) indices(t *table.Table, column string) ([]int, error) {
+func (l *lexicon) indices(t *csvfile.File, column string) ([]int, error) {
 	words, err := t.Texts(column)
 	if err != nil {
 		return nil, err

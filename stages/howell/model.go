@@ -10,7 +10,7 @@ import (
 const (
 	Prediction = "prediction"
 	Lexical    = "lexical"
-	semantic   = "semantic"
+	Semantic   = "semantic"
 )
 
 // tasksOf gives the paper's model and its three controls. A model has the
@@ -22,9 +22,9 @@ func tasksOf(model string) []string {
 	case "control2":
 		return []string{Prediction, Lexical}
 	case "control3":
-		return []string{Prediction, semantic}
+		return []string{Prediction, Semantic}
 	}
-	return []string{Prediction, Lexical, semantic}
+	return []string{Prediction, Lexical, Semantic}
 }
 
 // model is a network with one head for each of its tasks.
@@ -41,7 +41,7 @@ func newModel(name string, l *lexicon, hidden int) (m *model, err error) {
 	m = &model{tasks: tasksOf(name)}
 	words := len(l.words)
 	shape := srn.Shape{Inputs: words, Hidden: hidden, Softmax: []int{words}}
-	hasLexical, hasSemantic := slices.Contains(m.tasks, Lexical), slices.Contains(m.tasks, semantic)
+	hasLexical, hasSemantic := slices.Contains(m.tasks, Lexical), slices.Contains(m.tasks, Semantic)
 	if hasLexical {
 		shape.Softmax = append(shape.Softmax, words)
 	}

@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strconv"
 
+	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/random"
-	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -53,7 +54,7 @@ func readTexts(in fs.FS) (*texts, error) {
 	if err != nil {
 		return nil, err
 	}
-	if min(corpus.Len(), fresh.Len()) < 2 {
+	if min(len(corpus.Lines), len(fresh.Lines)) < 2 {
 		return nil, problem.Errorf("%s and %s each need two words or more", corpusFile, freshFile)
 	}
 	t := &texts{}
@@ -83,12 +84,12 @@ func runTrain(ctx context.Context, task *stage.Task[trainParams]) error {
 	m.Randomise(random.Stream(p.Seed, "weights"), p.InitialWeights)
 	m.SetInitialContext(float32(p.InitialContext))
 
-	curve, peaks := table.Output{Columns: []string{"epoch", "task", "accuracy", "error"}}, make([]int, len(m.tasks))
+	curve, peaks := [][]string{{"epoch", "task", "accuracy", "error"}}, make([]int, len(m.tasks))
 	for epoch := 1; epoch <= p.Epochs; epoch++ {
 		for head, s := range m.learn(t.corpus, float32(p.LearningRate)) {
 			peaks[head] = max(peaks[head], s.hits)
-			curve.Rows = append(curve.Rows, []table.Value{
-				table.Count(epoch), table.Text(m.tasks[head]), percent(s.hits, len(t.corpus)), table.Number(s.loss/float64(len(t.corpus)), 4),
+			curve = append(curve, []string{
+				strconv.Itoa(epoch), m.tasks[head], percent(s.hits, len(t.corpus)), csvfile.FormatNumber(s.loss / float64(len(t.corpus))),
 			})
 		}
 		if err := errors.Join(ctx.Err(), m.CheckDivergence(p.LearningRate)); err != nil {
@@ -97,22 +98,22 @@ func runTrain(ctx context.Context, task *stage.Task[trainParams]) error {
 		task.Progress("epoch", epoch, p.Epochs)
 	}
 
-	scores := table.Output{Columns: []string{"measure", "accuracy"}}
+	scores := [][]string{{"measure", "accuracy"}}
 	for head, name := range m.tasks {
-		scores.Rows = append(scores.Rows, []table.Value{table.Text("peak_" + name), percent(peaks[head], len(t.corpus))})
+		scores = append(scores, []string{"peak_" + name, percent(peaks[head], len(t.corpus))})
 	}
-	scores.Rows = append(scores.Rows,
-		[]table.Value{table.Text("fresh"), agreement(m.guesses(t.fresh), t.fresh[1:])},
-		[]table.Value{table.Text("ideal"), agreement(t.ideal[1:], t.fresh[1:])})
+	scores = append(scores,
+		[]string{"fresh", agreement(m.guesses(t.fresh), t.fresh[1:])},
+		[]string{"ideal", agreement(t.ideal[1:], t.fresh[1:])})
 	var network bytes.Buffer
 	if err := m.WriteNPZ(&network); err != nil {
 		return err
 	}
 	return errors.Join(
-		task.WriteFile("curve.csv", curve.CSV()), task.WriteFile("scores.csv", scores.CSV()), task.WriteFile("network.npz", network.Bytes()))
+		task.WriteFile("curve.csv", csvfile.Format(curve)), task.WriteFile("scores.csv", csvfile.Format(scores)), task.WriteFile("network.npz", network.Bytes()))
 }
 
-func agreement(guesses, text []int) table.Value {
+func agreement(guesses, text []int) string {
 	hits := 0
 	for i, word := range text {
 		if guesses[i] == word {

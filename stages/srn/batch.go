@@ -73,7 +73,7 @@ func NewBatch(sentences [][]int) *Batch {
 // Read calls visit once for each sentence, in no stated order, with its index and the very
 // outputs that n.Read gives for it. They last until visit returns. The network is not changed.
 func (b *Batch) Read(n *Network, visit func(sentence int, outputs []float32)) {
-	n.settle()
+	n.applyPending()
 	b.bind(n)
 	programs := b.programs
 	for length, level := range b.levels {

@@ -37,23 +37,23 @@ func eachSet(b *testing.B, run func(b *testing.B, set kernel.Set)) {
 	}
 }
 
-// BenchmarkTrain times one epoch for each network of a company.
+// BenchmarkTrain times one epoch for each network of a batch.
 func BenchmarkTrain(b *testing.B) {
 	for _, hidden := range []int{10, 25, 50, 200} {
-		for company := 1; company <= 3; company++ {
-			b.Run(fmt.Sprintf("hidden=%d/company=%d", hidden, company), func(b *testing.B) {
+		for batch := 1; batch <= 3; batch++ {
+			b.Run(fmt.Sprintf("hidden=%d/batch=%d", hidden, batch), func(b *testing.B) {
 				eachSet(b, func(b *testing.B, set kernel.Set) {
 					random := rand.New(rand.NewPCG(1, 1))
-					var lessons []Lesson
-					for seed := range company {
+					var epochs []Epoch
+					for seed := range batch {
 						n := newNetwork(b, thesisShape(hidden), seed)
 						n.use(set)
-						lessons = append(lessons, Lesson{Network: n, Examples: clauses(random, 4140), Order: random.Perm(4140), Rate: 0.02})
+						epochs = append(epochs, Epoch{Network: n, Examples: clauses(random, 4140), Order: random.Perm(4140), Rate: 0.02})
 					}
 					for b.Loop() {
-						Train(lessons...)
+						Train(epochs...)
 					}
-					b.ReportMetric(b.Elapsed().Seconds()*1e3/float64(b.N*company), "ms/network")
+					b.ReportMetric(b.Elapsed().Seconds()*1e3/float64(b.N*batch), "ms/network")
 				})
 			})
 		}

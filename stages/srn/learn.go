@@ -33,7 +33,7 @@ func (n *Network) Winners(dst []int) []int {
 func (n *Network) Learn(rate float32) {
 	n.backward(rate)
 	n.run(n.passes.change[n.latest][fromHidden].program)
-	n.driven, n.owed = [2]bool{fromHidden: true}, &n.hidden
+	n.driven, n.pending = [2]bool{fromHidden: true}, &n.hidden
 	n.run(n.pattern(n.active).change)
 }
 

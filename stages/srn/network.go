@@ -2,7 +2,7 @@
 // own last state, under softmax and sigmoid outputs, trained on cross-entropy after every
 // step with no backpropagation through time. Its results are the same bits on every CPU.
 //
-// It knows units by number, and nothing of words or schedules. It imports no other part of wug.
+// It knows units by number, and nothing of words or schedules.
 package srn
 
 import (
@@ -80,8 +80,8 @@ type Network struct {
 	readOut   bool      // whether both belong to the latest step
 
 	// The change to the output weights waits for the next pass over them. Until then,
-	// owed is the activity that it is for.
-	owed *state
+	// pending is the activity that it is for.
+	pending *state
 
 	err         kernel.Error
 	hiddenDelta []float32
@@ -155,11 +155,11 @@ func (n *Network) stepOne(input int) {
 }
 
 func (n *Network) advance(netInput []float32) {
-	switch n.owed {
+	switch n.pending {
 	case &n.previous:
-		n.settle() // The step is about to overwrite it.
+		n.applyPending() // The step is about to overwrite it.
 	case &n.hidden:
-		n.owed = &n.previous
+		n.pending = &n.previous
 	}
 	n.driveNext()
 	f := n.feeds[n.next]
@@ -200,27 +200,27 @@ func (n *Network) Outputs() []float32 {
 		return n.outputs
 	}
 	if n.next == fromInitial { // No step has been taken.
-		n.settle()
+		n.applyPending()
 		copy(n.hidden.units, n.initial.units)
 	}
-	if n.owed == nil {
+	if n.pending == nil {
 		n.run(n.passes.readOut.program)
 	} else {
-		n.settle()
+		n.applyPending()
 	}
 	n.run(n.passes.normalise.program)
 	n.readOut = true
 	return n.outputs
 }
 
-// settle brings the output weights up to date. If a step has been taken since they fell
+// applyPending brings the output weights up to date. If a step has been taken since they fell
 // behind, it also finds that step's net inputs.
-func (n *Network) settle() {
-	switch n.owed {
+func (n *Network) applyPending() {
+	switch n.pending {
 	case &n.previous:
-		n.run(n.passes.payAndReadOut.program)
+		n.run(n.passes.updateAndReadOut.program)
 	case &n.hidden:
-		n.run(n.passes.pay.program)
+		n.run(n.passes.update.program)
 	}
-	n.owed = nil
+	n.pending = nil
 }

@@ -205,7 +205,7 @@ func TestNewRefusesEmptyLayers(t *testing.T) {
 func TestDivergenceNamesTheLearningRate(t *testing.T) {
 	for rate, want := range map[float64]string{0.02: "", 0.2: "", 50: "learning rate of 50", 1e38: "learning rate of 1e+38"} {
 		n := newNetwork(t, thesisShape(25), 1)
-		Train(Lesson{Network: n, Examples: clauses(rand.New(rand.NewPCG(1, 1)), 500), Rate: float32(rate)})
+		Train(Epoch{Network: n, Examples: clauses(rand.New(rand.NewPCG(1, 1)), 500), Rate: float32(rate)})
 		if err := n.CheckDivergence(rate); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("at rate %g, got %v", rate, err)
 		}

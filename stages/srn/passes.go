@@ -28,11 +28,11 @@ const (
 type passes struct {
 	drive [2]pass // finds an origin's drive
 
-	readOut       pass // finds the net inputs of the output layer
-	payAndReadOut pass // the same, while it makes the change that is owed for the step before
-	pay           pass // makes the change that is owed for the latest step
-	normalise     pass
-	backward      pass // finds the deltas of the output and hidden layers
+	readOut          pass // finds the net inputs of the output layer
+	updateAndReadOut pass // the same, while it makes the pending change for the step before
+	update           pass // makes the pending change for the latest step
+	normalise        pass
+	backward         pass // finds the deltas of the output and hidden layers
 
 	// change applies the hidden deltas to the recurrent weights. While it has those at hand,
 	// it finds a drive. It is indexed by the origins of the latest step and of the next.
@@ -58,12 +58,12 @@ func (n *Network) use(set kernel.Set) {
 				kernel.Adjustment{Delta: n.hiddenDelta, X: contexts[from].biased, Dst: next.drive, Next: next.biased}))
 		}
 	}
-	pay := func(owed *state, dst []float32) pass {
-		return newPass(set.Adjust(n.output, kernel.Adjustment{Delta: n.err.Delta, X: owed.biased, Dst: dst, Next: n.hidden.biased}))
+	update := func(pending *state, dst []float32) pass {
+		return newPass(set.Adjust(n.output, kernel.Adjustment{Delta: n.err.Delta, X: pending.biased, Dst: dst, Next: n.hidden.biased}))
 	}
 	n.passes.readOut = newPass(set.Project(n.output, n.netInputs, n.hidden.biased))
-	n.passes.payAndReadOut = pay(&n.previous, n.netInputs)
-	n.passes.pay = pay(&n.hidden, kernel.Floats(len(n.outputs)))
+	n.passes.updateAndReadOut = update(&n.previous, n.netInputs)
+	n.passes.update = update(&n.hidden, kernel.Floats(len(n.outputs)))
 	n.passes.normalise = newPass(set.Normalise(&n.heads, n.err.Output, n.netInputs))
 	n.passes.backward = newPass(set.Backward(n.output.Below(), &n.err), set.Delta(n.hiddenDelta, n.err.Partial, n.hidden.units))
 }

@@ -15,7 +15,7 @@ type scripts struct {
 	byLength    []script
 	feeds       []*feed      // one for each place in the sentence
 	changeInput []kernel.Ops // likewise
-	readOut     kernel.Ops   // payAndReadOut and normalise in one
+	readOut     kernel.Ops   // updateAndReadOut and normalise in one
 
 	// A guess has a hidden layer of its own, so that the first word can be under way beside it.
 	guesser    state
@@ -46,7 +46,7 @@ func (n *Network) writeScript() {
 		s.guesser = newState(n.shape.Hidden)
 		guess := kernel.Floats(len(n.outputs))
 		s.guessOut = append(set.Project(n.output, guess, s.guesser.biased), set.Label(&n.heads, n.err.Target, guess)...)
-		s.readOut = set.ThenNormalise(n.passes.payAndReadOut.ops, &n.heads, n.err.Output, n.netInputs)
+		s.readOut = set.ThenNormalise(n.passes.updateAndReadOut.ops, &n.heads, n.err.Output, n.netInputs)
 	}
 	n.addPlace()
 
@@ -92,11 +92,12 @@ func (n *Network) learningOps() kernel.Ops {
 	return append(ops, n.passes.change[originAt(len(s.feeds)-1)][fromInitial].ops...)
 }
 
-// guessingOps is one long chain of steps, so the first word's kernels go where it would wait.
+// guessingOps labels a sentence. Each step waits for the one before, so the kernels that
+// read out the first word are placed between them, where the CPU would be idle.
 func (n *Network) guessingOps() kernel.Ops {
 	s := &n.scripts
 	ops := slices.Clone(s.feeds[0].step.ops)
-	waiting := slices.Concat(n.passes.payAndReadOut.ops, n.passes.normalise.ops)
+	waiting := slices.Concat(n.passes.updateAndReadOut.ops, n.passes.normalise.ops)
 	for place, f := range s.guessFeeds {
 		ops = append(ops, f.step.ops...)
 		if place > 0 && len(waiting) > 0 {

@@ -2,8 +2,8 @@ package srn
 
 import "github.com/wug/wug/stages/srn/internal/kernel"
 
-// Company is the number of lessons that Train is quickest with.
-const Company = 2
+// BatchSize is how many networks Train is quickest with at once.
+const BatchSize = 2
 
 // cachedWeights is how many weights stay in a first-level cache beside all else. Networks
 // that have more between them slow each other down.
@@ -24,8 +24,8 @@ type Example struct {
 	Only       int
 }
 
-// A Lesson is one pass of one network over examples.
-type Lesson struct {
+// An Epoch is one pass of one network over examples.
+type Epoch struct {
 	Network  *Network
 	Examples []Example
 	// Order lists the examples to take, by index. Nil means all, as they stand.
@@ -33,16 +33,16 @@ type Lesson struct {
 	Rate  float32
 }
 
-// Train gives each lesson to its network; no two may share one. Small networks take turns,
-// so that the CPU works on one while it waits for another, and each ends with exactly the
-// weights that it would have reached alone.
-func Train(lessons ...Lesson) {
-	for len(lessons) > 0 {
-		a := &pupil{Lesson: lessons[0]}
-		lessons = lessons[1:]
-		if len(lessons) > 0 && a.suits(lessons[0].Network) {
-			b := &pupil{Lesson: lessons[0]}
-			lessons = lessons[1:]
+// Train takes each network through its epoch; no two epochs may share a network.
+// Small networks take turns, so that the CPU works on one while it waits for another, and
+// each ends with exactly the weights that it would have reached alone.
+func Train(epochs ...Epoch) {
+	for len(epochs) > 0 {
+		a := &trainer{Epoch: epochs[0]}
+		epochs = epochs[1:]
+		if len(epochs) > 0 && a.gainsBeside(epochs[0].Network) {
+			b := &trainer{Epoch: epochs[0]}
+			epochs = epochs[1:]
 			takeTurns(a, b)
 			takeTurns(b, b)
 		}
@@ -50,24 +50,24 @@ func Train(lessons ...Lesson) {
 	}
 }
 
-// suits reports whether the lesson's network gains by taking turns with another.
-func (l *Lesson) suits(other *Network) bool {
-	return l.Network.busyWeights()+other.busyWeights() <= cachedWeights && l.Network.kernels.Name == other.kernels.Name
+// gainsBeside reports whether the epoch's network gains by taking turns with another.
+func (e *Epoch) gainsBeside(other *Network) bool {
+	return e.Network.busyWeights()+other.busyWeights() <= cachedWeights && e.Network.kernels.Name == other.kernels.Name
 }
 
 // busyWeights returns about how many weights every step touches.
 func (n *Network) busyWeights() int { return n.shape.Hidden * (n.shape.Hidden + len(n.outputs)) }
 
-// takeTurns runs two pupils, which may be the same, until either has finished its lesson.
-func takeTurns(a, b *pupil) {
+// takeTurns runs two trainers, which may be the same, until either has finished its epoch.
+func takeTurns(a, b *trainer) {
 	for a.ready() && b.ready() {
 		a.Network.kernels.Run(&a.thread, &b.thread)
 	}
 }
 
-// A pupil is a lesson in progress.
-type pupil struct {
-	Lesson
+// A trainer works through one epoch of one network.
+type trainer struct {
+	Epoch
 	taken   int // the number of examples begun
 	touched int // keeps the loads in warm from being optimised away
 	thread  kernel.Thread
@@ -75,13 +75,13 @@ type pupil struct {
 	label   []int
 }
 
-// at returns the lesson's example number i, or nil past the end.
-func (l *Lesson) at(i int) *Example {
+// at returns the epoch's example number i, or nil past the end.
+func (e *Epoch) at(i int) *Example {
 	switch {
-	case l.Order == nil && i < len(l.Examples):
-		return &l.Examples[i]
-	case i < len(l.Order):
-		return &l.Examples[l.Order[i]]
+	case e.Order == nil && i < len(e.Examples):
+		return &e.Examples[i]
+	case i < len(e.Order):
+		return &e.Examples[e.Order[i]]
 	}
 	return nil
 }
@@ -90,73 +90,73 @@ const lookAhead = 16
 
 // warm draws the next few examples into the cache. Shuffled, each is a miss, and misses
 // taken together cost little more than one.
-func (p *pupil) warm() {
+func (t *trainer) warm() {
 	for i := range lookAhead {
-		if e := p.at(p.taken + i); e != nil && len(e.Words) > 0 {
-			// One load for both kinds spares a branch that cannot be predicted.
+		if e := t.at(t.taken + i); e != nil && len(e.Words) > 0 {
+			// Indexing, not branching, on whether it is labelled: the CPU cannot predict that.
 			lists := [2][]int{e.Words, e.Target}
-			p.touched += e.Words[0] + e.Only + lists[min(len(e.Target), 1)][0]
+			t.touched += e.Words[0] + e.Only + lists[min(len(e.Target), 1)][0]
 		}
 	}
 }
 
-// ready gives the pupil's thread more to do if it is idle, and reports false at the lesson's end.
-func (p *pupil) ready() bool { return !p.thread.Idle() || p.resume() }
+// ready gives the trainer's thread more to do if it is idle, and reports false at the epoch's end.
+func (t *trainer) ready() bool { return !t.thread.Idle() || t.resume() }
 
-func (p *pupil) resume() bool {
-	if p.guessed != nil {
-		p.thread.Start(p.guessed.guessed)
-		p.guessed = nil
+func (t *trainer) resume() bool {
+	if t.guessed != nil {
+		t.thread.Start(t.guessed.guessed)
+		t.guessed = nil
 	}
-	for p.thread.Idle() {
-		if p.taken%lookAhead == 0 {
-			p.warm()
+	for t.thread.Idle() {
+		if t.taken%lookAhead == 0 {
+			t.warm()
 		}
-		e := p.at(p.taken)
+		e := t.at(t.taken)
 		if e == nil {
 			return false
 		}
-		p.taken++
-		switch n := p.Network; {
+		t.taken++
+		switch n := t.Network; {
 		case len(e.Words) == 0:
-		case e.Restricted || n.owed != &n.hidden || max(len(e.Words), len(e.Proxy)) > longestScript:
-			p.learnByStep(e)
+		case e.Restricted || n.pending != &n.hidden || max(len(e.Words), len(e.Proxy)) > longestScript:
+			t.learnByStep(e)
 		default:
-			p.startScript(e)
+			t.startScript(e)
 		}
 	}
 	return true
 }
 
-func (p *pupil) learnByStep(e *Example) {
-	n, target := p.Network, e.Target
+func (t *trainer) learnByStep(e *Example) {
+	n, target := t.Network, e.Target
 	if len(target) == 0 {
 		sentence := e.Proxy
 		if len(sentence) == 0 {
 			sentence = e.Words
 		}
 		n.Read(sentence)
-		p.label = n.Winners(p.label[:0])
-		target = p.label
+		t.label = n.Winners(t.label[:0])
+		target = t.label
 	}
 	n.SetTarget(target...)
 	n.Reset()
 	for _, word := range e.Words {
 		n.stepOne(word)
 		if e.Restricted {
-			n.LearnInput(e.Only, p.Rate)
+			n.LearnInput(e.Only, t.Rate)
 		} else {
-			n.Learn(p.Rate)
+			n.Learn(t.Rate)
 		}
 	}
 }
 
 // startScript sets the thread to do what learnByStep does.
-func (p *pupil) startScript(e *Example) {
-	n := p.Network
+func (t *trainer) startScript(e *Example) {
+	n := t.Network
 	n.Reset()
 	n.driveNext()
-	n.err.Rate = p.Rate
+	n.err.Rate = t.Rate
 	n.next, n.driven[fromHidden], n.readOut = fromHidden, false, true // as the script leaves them
 
 	s := n.script(len(e.Words))
@@ -164,13 +164,13 @@ func (p *pupil) startScript(e *Example) {
 	n.SetTarget(e.Target...)
 	switch {
 	case len(e.Target) > 0:
-		p.thread.Start(s.labelled)
+		t.thread.Start(s.labelled)
 	case len(e.Proxy) == 0:
 		n.load(n.scripts.guessFeeds, e.Words)
-		p.thread.Start(s.unlabelled)
+		t.thread.Start(s.unlabelled)
 	default:
-		p.thread.Start(n.script(len(e.Proxy)).guessing)
+		t.thread.Start(n.script(len(e.Proxy)).guessing)
 		n.load(n.scripts.guessFeeds, e.Proxy)
-		p.guessed = s
+		t.guessed = s
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/wug/wug/stages/srn/internal/kernel"
 )
 
-// newLesson has every kind of example, and a size and a length that depend on the seed.
-func newLesson(t *testing.T, seed int) Lesson {
+// newEpoch has every kind of example, and a size and a length that depend on the seed.
+func newEpoch(t *testing.T, seed int) Epoch {
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	examples := clauses(random, 100*seed)
 	for i := 0; i < len(examples); i += 5 {
@@ -22,7 +22,7 @@ func newLesson(t *testing.T, seed int) Lesson {
 	}
 	examples[7].Words = nil
 	hidden := map[int]int{1: 25, 2: 10, 3: 50}[seed]
-	return Lesson{Network: newNetwork(t, thesisShape(hidden), seed), Examples: examples, Order: random.Perm(len(examples)), Rate: 0.1}
+	return Epoch{Network: newNetwork(t, thesisShape(hidden), seed), Examples: examples, Order: random.Perm(len(examples)), Rate: 0.1}
 }
 
 func sentencesOf(examples []Example) [][]int {
@@ -34,10 +34,10 @@ func sentencesOf(examples []Example) [][]int {
 }
 
 // trainPlainly does what Train promises, one call at a time.
-func trainPlainly(lesson Lesson) {
-	n := lesson.Network
-	for _, i := range lesson.Order {
-		e := lesson.Examples[i]
+func trainPlainly(epoch Epoch) {
+	n := epoch.Network
+	for _, i := range epoch.Order {
+		e := epoch.Examples[i]
 		if e.Target == nil {
 			if e.Proxy == nil {
 				e.Proxy = e.Words
@@ -50,9 +50,9 @@ func trainPlainly(lesson Lesson) {
 		for _, word := range e.Words {
 			n.Step(word)
 			if e.Restricted {
-				n.LearnInput(e.Only, lesson.Rate)
+				n.LearnInput(e.Only, epoch.Rate)
 			} else {
-				n.Learn(lesson.Rate)
+				n.Learn(epoch.Rate)
 			}
 		}
 	}
@@ -61,19 +61,19 @@ func trainPlainly(lesson Lesson) {
 func TestCompanyDoesNotMoveBits(t *testing.T) {
 	want := map[int]model{}
 	for seed := 1; seed <= 3; seed++ {
-		lesson := newLesson(t, seed)
-		trainPlainly(lesson)
-		want[seed] = modelOf(lesson.Network)
+		epoch := newEpoch(t, seed)
+		trainPlainly(epoch)
+		want[seed] = modelOf(epoch.Network)
 	}
 	for _, seeds := range [][]int{{1}, {1, 2}, {3, 1}, {2, 1, 3}} {
-		var lessons []Lesson
+		var epochs []Epoch
 		for _, seed := range seeds {
-			lessons = append(lessons, newLesson(t, seed))
+			epochs = append(epochs, newEpoch(t, seed))
 		}
-		Train(lessons...)
+		Train(epochs...)
 		for i, seed := range seeds {
-			if !cmp.Equal(want[seed], modelOf(lessons[i].Network)) {
-				t.Errorf("network %d differs in company %v", seed, seeds)
+			if !cmp.Equal(want[seed], modelOf(epochs[i].Network)) {
+				t.Errorf("network %d differs in the batch %v", seed, seeds)
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func TestTrainGivesTheBitsOfStepAndLearn(t *testing.T) {
 			for i := range examples {
 				examples[i] = randomExample(random, shape)
 			}
-			got := Lesson{Network: newNetwork(t, shape, 1), Examples: examples, Order: random.Perm(len(examples)), Rate: 0.05}
+			got := Epoch{Network: newNetwork(t, shape, 1), Examples: examples, Order: random.Perm(len(examples)), Rate: 0.05}
 			want := got
 			want.Network = got.Network.Clone()
 			got.Network.use(set)
@@ -125,7 +125,7 @@ func randomExample(random *rand.Rand, shape Shape) Example {
 }
 
 func TestNoOrderMeansEveryExample(t *testing.T) {
-	implicit, explicit := newLesson(t, 1), newLesson(t, 1)
+	implicit, explicit := newEpoch(t, 1), newEpoch(t, 1)
 	implicit.Order = nil
 	slices.Sort(explicit.Order)
 	Train(implicit, explicit)
@@ -138,10 +138,10 @@ func TestNoOrderMeansEveryExample(t *testing.T) {
 func TestBitsAreFrozen(t *testing.T) {
 	const want = "268770e024bd831b8139a6d4f64c3524833707ce5e9aa99a84b7d9a494176bd3"
 	for _, set := range kernel.Available() {
-		lesson, stream := newLesson(t, 1), newNetwork(t, mixed, 1)
-		lesson.Network.use(set)
+		epoch, stream := newEpoch(t, 1), newNetwork(t, mixed, 1)
+		epoch.Network.use(set)
 		stream.use(set)
-		Train(lesson)
+		Train(epoch)
 		digest := sha256.New()
 		for i := range 200 {
 			stream.SetTarget(i%3, 3+i%18, 21, 22+i%5)
@@ -149,7 +149,7 @@ func TestBitsAreFrozen(t *testing.T) {
 			digest.Write(fmt.Appendln(nil, totalLoss(stream)))
 			stream.Learn(0.1)
 		}
-		digest.Write(slices.Concat(npzOf(t, lesson.Network), npzOf(t, stream)))
+		digest.Write(slices.Concat(npzOf(t, epoch.Network), npzOf(t, stream)))
 		if got := fmt.Sprintf("%x", digest.Sum(nil)); got != want {
 			t.Errorf("%s kernels: got %s, want %s", set.Name, got, want)
 		}
@@ -174,10 +174,10 @@ func TestBatchGivesTheBitsOfRead(t *testing.T) {
 }
 
 func TestCloneSharesNothing(t *testing.T) {
-	lesson := newLesson(t, 1)
-	want, clone := modelOf(lesson.Network), lesson.Network.Clone()
-	Train(lesson)
-	lesson.Network.SetInitialContext(0)
+	epoch := newEpoch(t, 1)
+	want, clone := modelOf(epoch.Network), epoch.Network.Clone()
+	Train(epoch)
+	epoch.Network.SetInitialContext(0)
 	if diff := cmp.Diff(want, modelOf(clone)); diff != "" {
 		t.Error(diff)
 	}

@@ -55,7 +55,7 @@ func (u *Unfolder) Learn(e Example, rate, lastRate float32) {
 		return
 	}
 	n, programs := u.net, u.programsFor(len(e.Words))
-	n.settle()
+	n.applyPending()
 	clear(u.target)
 	for _, unit := range e.Target {
 		u.target[unit] = 1

@@ -28,7 +28,7 @@ func vectorArray(name string, values []float32) array {
 
 // weights lists all that a network learns, in the order in which Randomise fills it.
 func (n *Network) weights() []array {
-	n.settle()
+	n.applyPending()
 	hidden, outputs := n.shape.Hidden, len(n.outputs)
 	return []array{
 		matrixArray("input_weights", &n.input, 0, n.shape.Inputs, hidden),
@@ -87,7 +87,7 @@ func (n *Network) CheckDivergence(rate float64) error {
 	// One such output weight pins a unit at its clamp. Weights into the hidden layer are
 	// given more room, since long and sound training makes them grow steadily.
 	const outputLimit, hiddenLimit = kernel.OutputLimit, 250
-	n.settle()
+	n.applyPending()
 	if n.output.Within(outputLimit) && n.recurrent.Within(hiddenLimit) && n.input.Within(hiddenLimit) {
 		return nil
 	}

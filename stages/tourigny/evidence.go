@@ -31,7 +31,7 @@ const (
 // It is given no true meaning but the labelled ones, and no class of a new word.
 type pooler struct {
 	trainParams
-	*acquaintance
+	*knownWords
 	net      *srn.Network
 	unfolder *srn.Unfolder
 	judge    judge
@@ -39,8 +39,8 @@ type pooler struct {
 	// examples begins with the labelled ones. Each other has its new word as Only.
 	examples []srn.Example
 	labelled int
-	// enquiries share out the others, by word or, without pooling, one each.
-	enquiries []*enquiry
+	// newWords groups the other examples by their new word. Without pooling, each is alone.
+	newWords []*wordEvidence
 	// order and later list the examples of an epoch, with repeats: later joins it after the warm-up.
 	order, later   []int
 	shuffles, gaps *rand.Rand
@@ -64,12 +64,12 @@ func newPooler(p trainParams, lang *language.Language, net *srn.Network, example
 	for i, e := range o.order {
 		shown[i] = o.examples[e]
 	}
-	o.acquaintance = newAcquaintance(lang, shown)
+	o.knownWords = newKnownWords(lang, shown)
 	if o.judge = o.bySubstitution; p.Method == "cloze" {
 		o.judge = o.byCloze
 	}
 
-	o.enquire(lang, examples[labelled:])
+	o.addNewWords(lang, examples[labelled:])
 	o.later = o.balanced(labelled, func(e srn.Example) int { return e.Only })
 	return o, nil
 }
@@ -84,9 +84,9 @@ func knownVerb(lang *language.Language, e srn.Example) int {
 	return -1
 }
 
-// enquire adds the unlabelled sentences that have a new word, and their enquiries.
-func (o *pooler) enquire(lang *language.Language, unlabelled []srn.Example) {
-	// The enquiries point into examples, which must not move. Each sentence is added at most once.
+// addNewWords adds the unlabelled sentences that have a new word, and groups them.
+func (o *pooler) addNewWords(lang *language.Language, unlabelled []srn.Example) {
+	// The groups point into examples, which must not move. Each sentence is added at most once.
 	o.examples = slices.Grow(o.examples, len(unlabelled))
 	size := 1
 	if o.has("pooling") {
@@ -104,7 +104,7 @@ func (o *pooler) enquire(lang *language.Language, unlabelled []srn.Example) {
 			}
 		}
 		for sentences := range slices.Chunk(o.examples[first:], size) {
-			o.enquiries = append(o.enquiries, &enquiry{sentences: sentences})
+			o.newWords = append(o.newWords, &wordEvidence{sentences: sentences})
 		}
 	}
 }
@@ -177,7 +177,7 @@ func (o *pooler) withGap(e srn.Example) srn.Example {
 
 // review chooses each proxy afresh, and labels the sentences by it.
 func (o *pooler) review() {
-	for _, q := range o.enquiries {
+	for _, q := range o.newWords {
 		proxy, ok := o.proxy(o.net, o.judge, q)
 		if !ok {
 			continue

@@ -90,7 +90,7 @@ func TestMoreEpochsExtendAPooledCurve(t *testing.T) {
 	}
 }
 
-func TestCompanyMovesNoBitOfAnyMethod(t *testing.T) {
+func TestBatchMovesNoBitOfAnyMethod(t *testing.T) {
 	s, train := smallSplit(t), stageNamed("train")
 	var calls []stagetest.Call
 	var alone []*stagetest.Result

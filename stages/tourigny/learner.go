@@ -92,8 +92,8 @@ func labelledExamples(lang *language.Language, sentences []language.Sentence) []
 	return examples
 }
 
-// lesson prepares an epoch. Nothing in it depends on how many are to follow.
-func (l *learner) lesson(epoch int) srn.Lesson {
+// prepare draws the examples and order of an epoch. Nothing in it depends on how many are to follow.
+func (l *learner) prepare(epoch int) srn.Epoch {
 	p := l.task.Params
 	examples := l.examples
 	if epoch < p.SelftrainFrom {
@@ -114,7 +114,7 @@ func (l *learner) lesson(epoch int) srn.Lesson {
 		l.order = append(l.order, len(l.order))
 	}
 	random.Shuffle(l.shuffles, l.order)
-	return srn.Lesson{Network: l.net, Examples: examples, Order: l.order, Rate: float32(p.LearningRate)}
+	return srn.Epoch{Network: l.net, Examples: examples, Order: l.order, Rate: float32(p.LearningRate)}
 }
 
 // finishEpoch scores the network and, after the last epoch, writes the outputs.

@@ -8,9 +8,9 @@ import (
 	"github.com/wug/wug/stages/tourigny/language"
 )
 
-// acquaintance is what a learner knows of the trained words: their output units,
+// knownWords is what a learner knows of the trained words: their output units,
 // and how often they come in the labelled sentences that it is shown.
-type acquaintance struct {
+type knownWords struct {
 	// known are the content words of the labelled sentences.
 	known []int
 	// By input: a content word's unit in each slot that has it, whether it is a
@@ -22,49 +22,49 @@ type acquaintance struct {
 	empty []int
 }
 
-func newAcquaintance(lang *language.Language, shown []srn.Example) *acquaintance {
+func newKnownWords(lang *language.Language, shown []srn.Example) *knownWords {
 	n := len(lang.Words)
-	a := &acquaintance{units: make([][]int, n), isNoun: make([]bool, n), frequency: make([]float64, n), openings: make([]float64, n)}
+	w := &knownWords{units: make([][]int, n), isNoun: make([]bool, n), frequency: make([]float64, n), openings: make([]float64, n)}
 	unit := 0
 	for _, slot := range lang.Slots {
 		isRole := slot.Units[len(slot.Units)-1] == ""
 		for _, value := range slot.Units {
 			if value == "" {
-				a.empty = append(a.empty, unit)
+				w.empty = append(w.empty, unit)
 			} else if isRole || slot.Name == language.VerbSlot {
 				word := lang.Index(value)
-				a.units[word], a.isNoun[word] = append(a.units[word], unit), isRole
+				w.units[word], w.isNoun[word] = append(w.units[word], unit), isRole
 			}
 			unit++
 		}
 	}
 	each := 1 / float64(len(shown))
 	for _, e := range shown {
-		a.openings[e.Words[slices.IndexFunc(e.Words, a.isContent)]] += each
+		w.openings[e.Words[slices.IndexFunc(e.Words, w.isContent)]] += each
 		for _, word := range e.Words {
-			a.frequency[word] += each
+			w.frequency[word] += each
 		}
 	}
 	for word := range n {
-		if a.isContent(word) && a.frequency[word] > 0 {
-			a.known = append(a.known, word)
+		if w.isContent(word) && w.frequency[word] > 0 {
+			w.known = append(w.known, word)
 		}
 	}
-	return a
+	return w
 }
 
-func (a *acquaintance) isContent(word int) bool { return a.units[word] != nil }
+func (w *knownWords) isContent(word int) bool { return w.units[word] != nil }
 
 // mass is the probability that the outputs give a word, in any slot.
-func (a *acquaintance) mass(outputs []float32, word int) (sum float64) {
-	for _, unit := range a.units[word] {
+func (w *knownWords) mass(outputs []float32, word int) (sum float64) {
+	for _, unit := range w.units[word] {
 		sum += float64(outputs[unit])
 	}
 	return sum
 }
 
 // filled is the probability that exactly n roles have a filler.
-func (a *acquaintance) filled(outputs []float32, empty []int, n int) float64 {
+func (w *knownWords) filled(outputs []float32, empty []int, n int) float64 {
 	if n < 0 || n > len(empty) {
 		return 0
 	}
@@ -72,10 +72,10 @@ func (a *acquaintance) filled(outputs []float32, empty []int, n int) float64 {
 		return 1
 	}
 	none := float64(outputs[empty[0]])
-	return float64(none*a.filled(outputs, empty[1:], n)) + float64((1-none)*a.filled(outputs, empty[1:], n-1))
+	return float64(none*w.filled(outputs, empty[1:], n)) + float64((1-none)*w.filled(outputs, empty[1:], n-1))
 }
 
-// logOf bounds what one surprise can count for.
+// logOf has a floor, so that one improbable word cannot outweigh all other evidence.
 func logOf(probability float64) float64 { return srn.Log(max(probability, 0) + 1e-9) }
 
 // A judge fills fit, for each known word, with the log of how well it would do in
@@ -85,8 +85,8 @@ type judge func(net *srn.Network, sentence []int, newWord int, fit []float64)
 // bySubstitution tries each known word in the place, and asks how well the
 // network anticipates the sentence: each content word from the outputs just after
 // the one before, and then its end.
-func (a *acquaintance) bySubstitution(net *srn.Network, sentence []int, newWord int, fit []float64) {
-	for i, candidate := range a.known {
+func (w *knownWords) bySubstitution(net *srn.Network, sentence []int, newWord int, fit []float64) {
+	for i, candidate := range w.known {
 		net.Reset()
 		likelihood, nouns := 0.0, 0
 		var expected []float32
@@ -94,28 +94,28 @@ func (a *acquaintance) bySubstitution(net *srn.Network, sentence []int, newWord 
 			if word == newWord {
 				word = candidate
 			}
-			if !a.isContent(word) {
+			if !w.isContent(word) {
 				net.Step(word)
 				continue
 			}
 			if expected == nil {
-				likelihood = logOf(a.openings[word])
+				likelihood = logOf(w.openings[word])
 			} else {
-				likelihood += logOf(a.mass(expected, word))
+				likelihood += logOf(w.mass(expected, word))
 			}
-			if a.isNoun[word] {
+			if w.isNoun[word] {
 				nouns++
 			}
 			net.Step(word)
 			expected = append(expected[:0], net.Outputs()...)
 		}
-		fit[i] = likelihood + logOf(a.filled(expected, a.empty, nouns))
+		fit[i] = likelihood + logOf(w.filled(expected, w.empty, nouns))
 	}
 }
 
 // byCloze tries nothing: it has the network read the sentence once with a gap,
 // and takes its own answer to what was left out.
-func (a *acquaintance) byCloze(net *srn.Network, sentence []int, newWord int, fit []float64) {
+func (w *knownWords) byCloze(net *srn.Network, sentence []int, newWord int, fit []float64) {
 	net.Reset()
 	for _, word := range sentence {
 		if word == newWord {
@@ -124,13 +124,13 @@ func (a *acquaintance) byCloze(net *srn.Network, sentence []int, newWord int, fi
 			net.Step(word)
 		}
 	}
-	for i, candidate := range a.known {
-		fit[i] = logOf(a.mass(net.Outputs(), candidate))
+	for i, candidate := range w.known {
+		fit[i] = logOf(w.mass(net.Outputs(), candidate))
 	}
 }
 
-// An enquiry gathers the evidence on what a new word means.
-type enquiry struct {
+// wordEvidence is the evidence so far on what a new word means.
+type wordEvidence struct {
 	// sentences have the new word as Only.
 	sentences []srn.Example
 	// scores has, for each known word, its fit summed over all reviews so far. One
@@ -141,28 +141,28 @@ type enquiry struct {
 // proxy adds the network's present evidence, and returns the known word that
 // best fits the new word's place: on average over those of its sentences that
 // lack it, and with no credit for being frequent. It reports false if no word can be tried.
-func (a *acquaintance) proxy(net *srn.Network, judge judge, q *enquiry) (word int, ok bool) {
+func (w *knownWords) proxy(net *srn.Network, judge judge, q *wordEvidence) (word int, ok bool) {
 	const mostSentences = 256 // more would cost time and settle nothing
-	fit, sums, counts := make([]float64, len(a.known)), make([]float64, len(a.known)), make([]float64, len(a.known))
+	fit, sums, counts := make([]float64, len(w.known)), make([]float64, len(w.known)), make([]float64, len(w.known))
 	n := min(len(q.sentences), mostSentences)
 	for i := range n {
 		e := q.sentences[i*len(q.sentences)/n]
 		judge(net, e.Words, e.Only, fit)
-		for k, candidate := range a.known {
+		for k, candidate := range w.known {
 			if !slices.Contains(e.Words, candidate) {
 				sums[k], counts[k] = sums[k]+fit[k], counts[k]+1
 			}
 		}
 	}
 	if q.scores == nil {
-		q.scores = make([]float64, len(a.known))
+		q.scores = make([]float64, len(w.known))
 	}
 	best := math.Inf(-1)
-	for k, candidate := range a.known {
+	for k, candidate := range w.known {
 		if counts[k] == 0 {
 			continue
 		}
-		if q.scores[k] += sums[k]/counts[k] - srn.Log(a.frequency[candidate]); q.scores[k] > best {
+		if q.scores[k] += sums[k]/counts[k] - srn.Log(w.frequency[candidate]); q.scores[k] > best {
 			best, word, ok = q.scores[k], candidate, true
 		}
 	}

@@ -45,7 +45,7 @@ func trainStage() *stage.Stage {
 Reads the outputs of tourigny/grammar and tourigny/split. Writes curve.csv (the
 accuracy on each set after each epoch) and network.npz (the final weights).`,
 		RunBatch: runTrain,
-		Batch:    srn.Company,
+		Batch:    srn.BatchSize,
 	})
 }
 
@@ -59,7 +59,7 @@ func runTrain(ctx context.Context, tasks []*stage.Task[trainParams]) []error {
 	}
 	for epoch := 1; ; epoch++ {
 		var active []int
-		var lessons []srn.Lesson
+		var epochs []srn.Epoch
 		for i, task := range tasks {
 			if errs[i] != nil || epoch > task.Params.Epochs {
 				continue
@@ -70,13 +70,13 @@ func runTrain(ctx context.Context, tasks []*stage.Task[trainParams]) []error {
 			if active = append(active, i); learners[i].pooler != nil {
 				learners[i].pooler.train(epoch)
 			} else {
-				lessons = append(lessons, learners[i].lesson(epoch))
+				epochs = append(epochs, learners[i].prepare(epoch))
 			}
 		}
 		if len(active) == 0 {
 			return errs
 		}
-		srn.Train(lessons...)
+		srn.Train(epochs...)
 		for _, i := range active {
 			errs[i] = learners[i].finishEpoch(epoch)
 		}

@@ -1,5 +1,4 @@
-// Package inmemory runs a stage with no store, and keeps what it writes. It
-// imports stage and yamlfile, and no engine code.
+// Package inmemory runs a stage with no store, and keeps what it writes.
 package inmemory
 
 import (

@@ -1,5 +1,4 @@
-// Package stagetest runs a stage in memory, for its tests. It imports stage and
-// inmemory, and no engine code.
+// Package stagetest runs a stage in memory, for its tests.
 package stagetest
 
 import (

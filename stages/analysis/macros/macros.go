@@ -1,5 +1,5 @@
 // Package macros is the built-in stage that turns the cells of tables into a
-// LaTeX command. Of this module it imports only stage, table and problem.
+// LaTeX command.
 package macros
 
 import (

@@ -1,7 +1,5 @@
 // Package plot is the stage that draws figures from tidy CSV files. It chooses
 // the rows and leaves the drawing to package figures.
-//
-// Of this module it imports only figures, table and stage.
 package plot
 
 import (

@@ -77,7 +77,8 @@ func (r *replication) overall(c conclusion) map[string]float64 {
 }
 
 // effectOf returns the difference that a conclusion tests or, if it names no test,
-// that of its weakest comparison: a claim to be the best is one about the runner-up.
+// that of its weakest comparison. For a claim that one is the best, that is
+// its lead over the second best.
 func (r *replication) effectOf(c conclusion, overall map[string]float64) effect {
 	for _, name := range c.names() {
 		if difference, ok := r.tested(c.cell(name)); ok {

@@ -80,20 +80,20 @@ func (c conclusion) verdict(cells map[string]float64) string {
 func (j judge) read(at problem.Place, ref table.CellRef) (float64, error) {
 	all, err := j.loader.Load(table.Source{Data: ref.Data})
 	if err != nil {
-		return 0, blame(at, err)
+		return 0, atClaim(at, err)
 	}
 	for _, column := range append(slices.Sorted(maps.Keys(ref.Where)), ref.Column) {
 		if _, err := all.Texts(column); err != nil {
-			return 0, blame(at, err)
+			return 0, atClaim(at, err)
 		}
 	}
 	if _, err := all.Where(ref.Where); err != nil {
-		j.notef("%v", blame(at, err))
+		j.notef("%v", atClaim(at, err))
 		return math.NaN(), nil
 	}
 	switch cell, err := j.loader.Cell(ref); {
 	case err != nil:
-		return 0, blame(at, err)
+		return 0, atClaim(at, err)
 	case cell.IsMissing:
 		j.notef("%s: %s has no value in %s", at, cell.Place, ref.Column)
 		return math.NaN(), nil
@@ -104,8 +104,8 @@ func (j judge) read(at problem.Place, ref table.CellRef) (float64, error) {
 	}
 }
 
-// blame puts the line of a claim before an error about the data that it names.
-func blame(at problem.Place, err error) error {
+// atClaim puts the line of a claim before an error about the data that it names.
+func atClaim(at problem.Place, err error) error {
 	var fault *problem.Error
 	if !errors.As(err, &fault) {
 		return err

@@ -1,7 +1,6 @@
 // Package published has the built-in stages that set a paper's values and
 // conclusions beside an experiment's: published, which computes a verdict on each,
-// and replicate, which does so for many reruns. Of this module it imports only
-// stage, inmemory, ttest and internal packages.
+// and replicate, which does so for many reruns.
 package published
 
 import (

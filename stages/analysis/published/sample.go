@@ -64,7 +64,7 @@ func newReplication(ctx context.Context, task *stage.Task[ReplicateParams], p *p
 	if err != nil {
 		return nil, err
 	}
-	// A small sample may lack a group by chance, so only the whole has its say.
+	// A small sample may lack a group by chance, so only the analysis of all units reports notes and errors.
 	if _, err := r.analyse(ctx, units, task.Notef); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func newReplication(ctx context.Context, task *stage.Task[ReplicateParams], p *p
 	return r, nil
 }
 
-// naturally puts 9 before 10.
+// naturally compares names with their numbers by value, so that 9 comes before 10.
 func naturally(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 
 // readUnits sorts the inputs by unit, and returns the units in order.

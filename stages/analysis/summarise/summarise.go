@@ -1,5 +1,5 @@
 // Package summarise is the built-in stage that writes tables of means and their
-// spread. Of this module it imports only stage, table, stats and problem.
+// spread.
 package summarise
 
 import (

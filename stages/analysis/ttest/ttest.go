@@ -1,5 +1,5 @@
 // Package ttest is the built-in stage that writes tables of t-tests on tidy
-// data. Of this module it imports only stage, table, stats and problem.
+// data.
 package ttest
 
 import (

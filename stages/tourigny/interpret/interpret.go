@@ -1,6 +1,5 @@
 // Package interpret is the stage that shows, word by word, how a trained network
-// reads a sentence. Of this module it imports tourigny, its language, srn,
-// figures, stage and internal packages.
+// reads a sentence.
 package interpret
 
 import (

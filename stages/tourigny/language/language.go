@@ -1,6 +1,6 @@
 // Package language is a miniature language as data: it reads a grammar file,
 // lists or samples the sentences that the grammar licenses, and says what each
-// means. It knows nothing of networks or stages, and imports only internal packages.
+// means. It knows nothing of networks or stages.
 package language
 
 import (

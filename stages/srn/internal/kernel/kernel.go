@@ -1,7 +1,5 @@
 // Package kernel holds the arithmetic of a recurrent network: once in plain Go, which
 // defines every bit of the result, and once for each vector instruction set.
-//
-// It imports only the standard library and golang.org/x/sys/cpu.
 package kernel
 
 import "unsafe"

@@ -1,7 +1,7 @@
 // Command gen writes the assembly of package kernel into the folder that it is given.
 //
 // kernels.go and heads.go describe each kernel once, in terms of the isa interface; an
-// instruction set is one implementation of that interface. It imports only the standard library.
+// instruction set is one implementation of that interface.
 package main
 
 import (

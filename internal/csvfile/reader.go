@@ -1,4 +1,4 @@
-package table
+package csvfile
 
 import (
 	"bytes"
@@ -79,7 +79,7 @@ func (r *reader) next() ([]string, error) {
 				return nil, at.Errorf("a quotation mark here makes one cell of the rows down to line %d", at.Line+lines).
 					Hintf(`quote a cell that holds " and double the mark, as in """Hello"; if the lines are one cell, join them`)
 			}
-			record[i] = tidy(cell)
+			record[i] = Tidy(cell)
 		}
 		if slices.ContainsFunc(record, isFilled) {
 			return record, nil
@@ -103,7 +103,7 @@ func (r *reader) sampleWidths() (widths []int) {
 // row, and would have a number where the record has one.
 func swallowsRows(record []string, index int, separator string) bool {
 	isNumber := func(text string) bool {
-		_, ok := notation{marks: ".,", sureMarks: ".,"}.number(strings.TrimSpace(text))
+		_, ok := Notation{marks: ".,", sureMarks: ".,"}.Number(strings.TrimSpace(text))
 		return ok
 	}
 	// Padded, the first and the last line have only the cells that were swallowed.
@@ -115,7 +115,7 @@ func swallowsRows(record []string, index int, separator string) bool {
 			return false
 		}
 		for i, cell := range cells[:min(len(cells), len(record))] {
-			hasNumber = hasNumber || i != index && isNumber(cell) && (isNumber(record[i]) || isMissingNumber(strings.TrimSpace(record[i])))
+			hasNumber = hasNumber || i != index && isNumber(cell) && (isNumber(record[i]) || IsMissingNumber(strings.TrimSpace(record[i])))
 		}
 	}
 	return hasNumber

@@ -1,0 +1,179 @@
+package csvfile
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/wug/wug/internal/problem"
+)
+
+// Notation is how a file writes numbers. Its marks are those that may stand
+// before decimals. Its sureMarks do so even in a number such as 1,234, where
+// they could be setting off thousands.
+type Notation struct{ marks, sureMarks string }
+
+// Plain is the notation of comma-separated files, parameters and axes.
+var Plain = Notation{marks: ".", sureMarks: "."}
+
+// Number reads a cell, and reports whether it is a number.
+func (n Notation) Number(text string) (float64, bool) {
+	if digits, ok := strings.CutPrefix(text, "\u2212"); ok { // the typographic minus
+		text = "-" + digits
+	}
+	mark := -1
+	// ParseFloat alone would also take Inf, NaN, 1_0 and hexadecimal.
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '.' || c == ',':
+			mark = i
+		case (c < '0' || c > '9') && c != '-' && c != '+' && c != 'e' && c != 'E':
+			return 0, false
+		}
+	}
+	if mark >= 0 && n != Plain {
+		allowed := n.marks
+		if couldBeThousands(text, mark) {
+			allowed = n.sureMarks
+		}
+		if strings.IndexByte(allowed, text[mark]) < 0 {
+			return 0, false
+		}
+		text = strings.Replace(text, ",", ".", 1)
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	return v, err == nil
+}
+
+// Value is like Number, but also gives NaN for a missing value, and 1 and 0 for
+// true and false.
+func (n Notation) Value(text string) (float64, bool) {
+	switch v, ok := n.Number(text); {
+	case ok:
+		return v, true
+	case IsMissingNumber(text):
+		return math.NaN(), true
+	case Truth(text) == "true":
+		return 1, true
+	}
+	return 0, Truth(text) == "false"
+}
+
+func couldBeThousands(text string, mark int) bool {
+	whole, decimals := strings.TrimLeft(text[:mark], "+-"), text[mark+1:]
+	return len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' &&
+		len(decimals) == 3 && !strings.ContainsAny(decimals, "eE")
+}
+
+// inferNotation finds the decimal mark of a file that commas do not separate.
+// The usual mark for its separator holds unless the numbers show otherwise.
+func inferNotation(f *File, separator rune) Notation {
+	if separator == ',' {
+		return Plain
+	}
+	usual, other := ".", ","
+	if separator == ';' {
+		usual, other = other, usual
+	}
+	shows := func(mark string) bool {
+		for i := range f.ends {
+			text := f.cellAt(i)
+			if !strings.Contains(text, mark) {
+				continue
+			}
+			if _, ok := (Notation{marks: mark}).Number(text); ok {
+				return true
+			}
+		}
+		return false
+	}
+	if !shows(usual) && shows(other) {
+		return Notation{marks: ".,", sureMarks: other}
+	}
+	return Notation{marks: ".,", sureMarks: usual}
+}
+
+// NotANumber is the error for a cell that Value cannot read.
+func NotANumber(at problem.Place, column, text string) error {
+	return at.Errorf("column %q holds %q, which is not a number", column, text).Hintf("%s", numberHint(text))
+}
+
+func numberHint(text string) string {
+	switch {
+	case strings.HasSuffix(text, "%"):
+		return "save percentages as plain numbers, without the % sign"
+	case len(text) > 1 && strings.HasSuffix(text, "-"), strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
+		return "if this is a negative number, write its minus sign first, as in -4.25"
+	case strings.ContainsAny(text, ".,' \u00a0\u202f") && strings.Trim(text, "0123456789+-.,' \u00a0\u202f") == "" && len(text) > 1:
+		return "this could be a decimal comma or a thousands separator: save numbers as 1234.5, in a file separated by commas"
+	}
+	return "correct it, or leave the cell empty or write NA if the value is missing"
+}
+
+// IsMissing reports whether a label is missing. It is stricter than
+// IsMissingNumber, since "null" or "none" may well be the name of a condition.
+func IsMissing(text string) bool { return text == "" || text == "NA" }
+
+// IsMissingNumber reports whether a cell in a column of numbers has no value.
+func IsMissingNumber(text string) bool {
+	switch strings.ToLower(text) {
+	case "", "na", "nan", "n/a", "#n/a", "<na>", "null":
+		return true
+	}
+	return false
+}
+
+// Truth returns "true" or "false" for their spellings in R, Python and Excel,
+// and any other text as it is.
+func Truth(text string) string {
+	switch text {
+	case "TRUE", "True":
+		return "true"
+	case "FALSE", "False":
+		return "false"
+	}
+	return text
+}
+
+// Key is what a cell means as a value, by which labels are sorted.
+type Key struct {
+	IsText bool
+	Number float64
+	Text   string
+}
+
+// KeyOf returns the key of a parameter or of the value of an axis.
+func KeyOf(text string) Key { return Plain.Key(Tidy(text)) }
+
+// Key returns the key of a cell.
+func (n Notation) Key(text string) Key {
+	v, ok := n.Number(text)
+	switch {
+	case IsMissing(text):
+		return Key{IsText: true}
+	case !ok:
+		return Key{IsText: true, Text: Truth(text)}
+	case v >= 1<<53 && !strings.ContainsAny(text, ".,eE"):
+		// Long identifiers differ in digits that a float64 drops.
+		return Key{Number: v, Text: text}
+	}
+	return Key{Number: v}
+}
+
+// Compare puts numbers first, by value, and then texts.
+func (k Key) Compare(other Key) int {
+	switch {
+	case k.IsText == other.IsText:
+		return cmp.Or(cmp.Compare(k.Number, other.Number), cmp.Compare(k.Text, other.Text))
+	case k.IsText:
+		return 1
+	}
+	return -1
+}
+
+// IsPlainInteger holds for a whole number as programs print it, with no leading zero.
+func IsPlainInteger(text string) bool {
+	digits := strings.TrimPrefix(text, "-")
+	return digits == "0" || digits != "" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
+}
