@@ -93,7 +93,7 @@ func sumsUp(f *csvfile.File, row int, named []statistic, footers []footer) bool 
 		if len(above) < 2 || slices.Min(above) == written && slices.Max(above) == written {
 			continue
 		}
-		slack := lastPlace(f.Cell(row, index))/2 + 1e-12*math.Abs(written)
+		slack := float64(lastPlace(f.Cell(row, index))/2) + float64(1e-12*math.Abs(written))
 		if slices.ContainsFunc(named, func(of statistic) bool { return math.Abs(of(above)-written) <= slack }) {
 			return true
 		}
