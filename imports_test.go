@@ -1,6 +1,7 @@
 package wug
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,8 @@ import (
 // mayImport is the diagram of docs/architecture.md. A package follows the longest
 // entry that it is at or below, and may also import internal packages and its own sub-packages.
 var mayImport = map[string][]string{
-	"cmd":                       {".", "pipeline", "artifacts", "experiments"},
+	"cmd":                       {"internal/cli"},
+	"internal/cli":              {".", "pipeline", "artifacts", "experiments"},
 	".":                         {"stages", "pipeline/stage"},
 	"pipeline":                  {"pipeline", "artifacts"},
 	"pipeline/stage":            {"pipeline/stage"},
@@ -25,6 +27,27 @@ var mayImport = map[string][]string{
 	"experiments":               {},
 	"examples":                  {},
 	"internal":                  {},
+}
+
+// layers orders the packages of pipeline, from the bottom. One may import only those of lower layers.
+var layers = [][]string{
+	{"stage"},
+	{"stage/inmemory", "internal/ledger", "internal/stamps"},
+	{"stage/stagetest", "internal/spec", "internal/results", "internal/privacy"},
+	{"internal/layout", "internal/executor"},
+	{"internal/plan", "internal/drift", "internal/pins", "internal/bag", "internal/executor/slurm"},
+	{"internal/publish"},
+	{"."},
+	{"store", "inspect", "inspect/snapshot", "export/graphview", "export/reference"},
+	{"inspect/diff", "export/report"},
+	{"inspect/htmldiff", "export/bundle"},
+}
+
+// layerOf returns -1 for a package that is in none.
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool {
+		return slices.ContainsFunc(layer, func(name string) bool { return path.Join("pipeline", name) == pkg })
+	})
 }
 
 func within(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
@@ -48,10 +71,17 @@ func TestImportsPointOneWay(t *testing.T) {
 				rule = dir
 			}
 		}
+		if within(pkg, "pipeline") && layerOf(pkg) < 0 {
+			t.Errorf("%s is in no layer", pkg)
+		}
 		allowed := append([]string{"internal", pkg}, mayImport[rule]...)
-		for path := range strings.FieldsSeq(fields[1]) {
-			if imported, ours := local(path); ours && !slices.ContainsFunc(allowed, func(dir string) bool { return within(imported, dir) }) {
+		for name := range strings.FieldsSeq(fields[1]) {
+			switch imported, ours := local(name); {
+			case !ours:
+			case !slices.ContainsFunc(allowed, func(dir string) bool { return within(imported, dir) }), imported == "internal/cli" && rule != "cmd":
 				t.Errorf("%s imports %s, and may import only %v", pkg, imported, allowed)
+			case within(pkg, "pipeline") && layerOf(imported) >= layerOf(pkg):
+				t.Errorf("%s imports %s, which is not in a lower layer", pkg, imported)
 			}
 		}
 	}

@@ -17,7 +17,8 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/wug/wug/internal/testenv"
-	"github.com/wug/wug/pipeline/ledger"
+	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/stage"
 )
 
 const lockName = "experiment.lock"
@@ -111,9 +112,14 @@ func readLock(t *testing.T, experiment string) string {
 	return string(lock)
 }
 
-func parseLock(t *testing.T, text string) ledger.Ledger {
+func parseLock(t *testing.T, text string) pipeline.Ledger {
 	t.Helper()
-	lock, err := ledger.ParseLock(lockName, []byte(text))
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, lockName), []byte(text), 0o666))
+	check(t, os.WriteFile(filepath.Join(dir, pipeline.FileName), []byte("stages: {any: {run: x, outputs: []}}"), 0o666))
+	e, err := pipeline.Open(dir, pipeline.Config{})
+	check(t, err)
+	lock, err := e.ReadLock()
 	check(t, err)
 	return lock
 }
@@ -161,7 +167,7 @@ func (tg target) reproducePart(t *testing.T, experiment string) {
 	want := parseLock(t, readLock(t, experiment))
 	var last string
 	for id, entry := range want {
-		if entry.Stage == "train" && slices.Contains(ledger.Axes(id), ledger.Pair{Name: "seed", Value: "1"}) {
+		if entry.Stage == "train" && strings.Contains(id+"/", "/seed=1/") {
 			last = max(last, id)
 		}
 	}
@@ -169,9 +175,9 @@ func (tg target) reproducePart(t *testing.T, experiment string) {
 		t.Fatal("the lock has no task of a stage called train with seed=1")
 	}
 	flags := []string{"--stage", "train"}
-	for _, axis := range ledger.Axes(last) {
-		if axis.Name == "seed" || tg.name != plain.name || testing.Short() {
-			flags = append(flags, "--set", axis.Name+"=["+axis.Value+"]")
+	for folder := range strings.SplitSeq(last, "/") {
+		if axis, value, ok := stage.ParseAxisFolder(folder); ok && (axis == "seed" || tg.name != plain.name || testing.Short()) {
+			flags = append(flags, "--set", axis+"=["+value+"]")
 		}
 	}
 	got := parseLock(t, tg.run(t, experiment, flags...))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wug/wug/internal/parallel"
+	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
 )
 
@@ -38,7 +39,7 @@ func (s *Store) busy() error {
 			holders.WriteString("\n  " + temp.Holder)
 		}
 	}
-	return fmt.Errorf("a run is using the store %s, so nothing was removed%s\nhint: try again when it has ended", s.dir, &holders)
+	return problem.WithHint(fmt.Errorf("a run is using the store %s, so nothing was removed%s", s.dir, &holders), "try again when it has ended")
 }
 
 // Remove deletes records and then objects, so that a kill leaves no record without its objects.

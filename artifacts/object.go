@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -133,4 +134,9 @@ func (s *Session) PutFile(ctx context.Context, path string) (Content, error) {
 	content, err := s.Put(ctx, f)
 	content.Executable = info.Mode()&0o100 != 0
 	return content, err
+}
+
+// HasAll is Has for each of some files.
+func (s *Store) HasAll(files []File) bool {
+	return !slices.ContainsFunc(files, func(f File) bool { return !s.Has(f.Digest) })
 }

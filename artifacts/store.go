@@ -1,7 +1,6 @@
-// Package artifacts is the content-addressed store: compressed objects named by
-// their digests, and records that link a task's key to them. docs/formats.md
-// specifies the layout. It knows nothing of experiments' contents, and of this
-// module imports only internal packages.
+// Package artifacts is the content-addressed store: compressed objects named by their
+// digests, and records that link a task's key to them. docs/formats.md specifies the
+// layout. It knows nothing of experiments' contents.
 package artifacts
 
 import (

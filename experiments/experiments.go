@@ -1,5 +1,5 @@
-// Package experiments holds the studies that ship with wug, as data, and writes
-// a copy of one. It imports only internal packages of this module.
+// Package experiments holds the studies that ship with wug, as data, and writes a copy of
+// one.
 package experiments
 
 import (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	"github.com/wug/wug/pipeline/spec"
+	"github.com/wug/wug/pipeline/internal/spec"
 )
 
 // capacity is what this machine, or this process's share of it, has.

@@ -4,41 +4,28 @@ import (
 	"errors"
 
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/pipeline/internal/executor"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // check lets stages look for faults in the user's files before anything runs. A
 // task that has run on the very same files and parameters needs no check.
-func (s *survey) check() error {
-	for _, t := range s.Tasks {
-		if !s.needed[t.Stage.Index] || t.Stage.Uses == nil || t.Stage.Uses.Check == nil {
+func (r *resolver) check() error {
+	for _, n := range r.nodes {
+		if n.Stage.Uses == nil || n.Stage.Uses.Check == nil || n.job.Withheld() != "" {
 			continue
 		}
-		job := s.draft(t)
-		if job.Withheld() != "" {
+		if old := r.written.Manifest[n.ID]; old != nil && len(ledger.OwnChanges(old, n.entry())) == 0 && old.Code == n.entry().Code {
 			continue
 		}
-		if old := s.results.Manifest[t.ID]; old != nil && len(ownChanges(old, job.Entry)) == 0 && old.Code == job.Entry.Code {
-			continue
-		}
-		if err := worker.Check(t.Stage.Uses, job.Params, job.Inputs); err != nil {
-			return s.locate(err, t, job)
+		if err := executor.Check(n.Stage.Uses, n.job.Params, n.job.Inputs); err != nil {
+			// The stage knows a file by the path at which it sees it, and the user by its own.
+			fault, _ := errors.AsType[*problem.Error](problem.At(n.Stage.Place, err))
+			if _, origin, ok := n.job.Source(fault.File); ok {
+				fault.File = r.ShowOrigin(origin)
+			}
+			return fault
 		}
 	}
 	return nil
-}
-
-// locate makes an error from a stage's check name the user's file as the user would.
-func (s *survey) locate(err error, t *Task, job *worker.Job) error {
-	var fault *problem.Error
-	if !errors.As(err, &fault) {
-		return t.Stage.Errorf("%v", err)
-	}
-	if fault.File == "" {
-		fault.Place = t.Stage.Place
-	}
-	if _, origin, ok := job.Source(fault.File); ok {
-		fault.File = s.ShowOrigin(origin)
-	}
-	return fault
 }

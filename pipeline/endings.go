@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/pipeline/internal/executor"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // lineEndings has, for a file on the disk, the digests that it would have with
@@ -18,7 +18,7 @@ type lineEndings map[string][]string
 const largestText = 16 << 20
 
 // mark sets LineEndings on the changes to the job's own files that are only that.
-func (l lineEndings) mark(changes []ledger.Change, job *worker.Job) {
+func (l lineEndings) mark(changes []ledger.Change, job *executor.Job) {
 	for i, c := range changes {
 		if c.Kind != ledger.Source || c.Old == "" || c.New == "" || c.Old == c.New {
 			continue

@@ -1,22 +1,24 @@
-// Package pipeline is the engine. It turns an experiment file into a graph of
-// tasks, keys each task by all that it can see, runs those whose results are not
-// known, and keeps the results folder and the lock in step. It knows nothing of
-// any study: it imports its own sub-packages and artifacts, and no stage.
+// Package pipeline is the engine. It turns an experiment file into tasks, keys each by
+// all that it can see, runs those whose results are not known, and keeps the results
+// folder and the lock in step. It knows nothing of any study.
 package pipeline
 
 import (
+	"bytes"
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/internal/realpath"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/results"
-	"github.com/wug/wug/pipeline/spec"
+	"github.com/wug/wug/internal/safefile"
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/plan"
+	"github.com/wug/wug/pipeline/internal/spec"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -32,44 +34,42 @@ type Config struct {
 // Experiment is a checked experiment file and its tasks. It does not change, so
 // open it again to see later edits, or files added to its inputs.
 type Experiment struct {
-	spec.Folder
-	Spec *spec.Experiment
+	*plan.Plan
+	Tasks plan.Tasks
 	// Edits are what Config.Set changed.
 	Edits []spec.Edit
-	graph
-
-	// readers are the folders of the experiments that opened this one to look at its results.
-	readers []string
 
 	known []*stage.Stage
-	store *artifacts.Store
 	// saved is the text of the experiment file, and text is that with Edits.
 	saved, text []byte
+	// readers are the folders of the experiments that opened this one to look at its results.
+	readers []string
 }
 
 // Open reads the experiment in dir. It changes nothing and runs nothing.
 func Open(dir string, config Config) (*Experiment, error) {
-	e, err := locate(dir)
+	folder, err := layout.Find(dir)
 	if err != nil {
 		return nil, err
 	}
-	if e.saved, err = e.Read(); err != nil {
+	e := &Experiment{}
+	if e.saved, err = folder.Read(); err != nil {
 		return nil, err
 	}
 	e.text, e.known = e.saved, config.Stages
 	for _, assignment := range config.Set {
 		var edit spec.Edit
-		if e.text, edit, err = spec.Set(e.Show(spec.FileName), e.text, assignment); err != nil {
+		if e.text, edit, err = spec.Set(folder.Show(spec.FileName), e.text, assignment); err != nil {
 			return nil, err
 		}
 		if edit.Old != edit.New {
 			e.Edits = append(e.Edits, edit)
 		}
 	}
-	if err := e.parse(e.text); err != nil {
+	if err := e.parse(folder, e.text); err != nil {
 		// A line of a text that was never saved would be no help.
 		var fault *problem.Error
-		if len(e.Edits) > 0 && errors.As(err, &fault) && e.parse(e.saved) == nil {
+		if len(e.Edits) > 0 && errors.As(err, &fault) && e.parse(folder, e.saved) == nil {
 			fault.Place = problem.In("--set " + strings.Join(config.Set, " --set "))
 		}
 		return nil, err
@@ -77,74 +77,68 @@ func Open(dir string, config Config) (*Experiment, error) {
 	return e, nil
 }
 
-// Store returns the store that the experiment uses.
-func (e *Experiment) Store() *artifacts.Store { return e.store }
-
-func locate(dir string) (*Experiment, error) {
-	if filepath.Base(dir) == spec.FileName {
-		dir = filepath.Dir(dir)
-	}
-	if !exists(filepath.Join(dir, spec.FileName)) && isBundle(dir) {
-		dir = filepath.Join(dir, spec.PayloadName)
-	}
-	abs, err := filepath.Abs(dir)
+func (e *Experiment) parse(folder layout.Folder, text []byte) error {
+	file, err := spec.Parse(folder.Show(spec.FileName), text, e.known)
 	if err != nil {
-		return nil, err
-	}
-	// One folder has one name, whichever link led to it. If it is absent, Read says so.
-	abs = realpath.Of(abs)
-	store, err := artifacts.Locate(abs)
-	if err != nil {
-		return nil, err
-	}
-	return &Experiment{Folder: spec.Folder{Dir: abs, Shown: dir, Store: store.Dir()}, store: store}, nil
-}
-
-// isBundle reports whether a folder is the top of an unpacked bundle.
-func isBundle(dir string) bool {
-	return exists(filepath.Join(dir, spec.PayloadName, spec.BundledInfo))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// ReadResults reads the results folder. In a bundle that has not been run, the
-// manifest is the one that came with it.
-func (e *Experiment) ReadResults() *results.Folder {
-	folder := results.Read(e.Path(spec.ResultsName))
-	if len(folder.Manifest) == 0 && e.Spec.Bundled != nil {
-		data, _ := os.ReadFile(e.Path(spec.BundledManifest)) // unreadable is as good as damaged
-		folder.Manifest = ledger.ParseManifest(data)
-	}
-	return folder
-}
-
-func (e *Experiment) parse(text []byte) (err error) {
-	if e.Spec, err = spec.Parse(e.Folder, text, e.known); err != nil {
 		return err
 	}
-	e.graph, err = expand(e.Spec)
+	if e.Plan, err = plan.New(folder, file); err != nil {
+		return err
+	}
+	e.Tasks, err = e.Expand()
 	return err
 }
 
-// selection returns, by stage index, the stages that are named, and those that
-// they need as well. With no names, that is all of them.
-func (e *Experiment) selection(names []string) (named, needed []bool, err error) {
-	named = slices.Repeat([]bool{len(names) == 0}, len(e.Spec.Stages))
-	for _, name := range names {
-		s, err := e.Spec.Stage(name)
-		if err != nil {
-			return nil, nil, err
+// Text returns the experiment file as it was read, with Edits.
+func (e *Experiment) Text() []byte { return e.text }
+
+// Recorded returns each task as it last ran.
+func (e *Experiment) Recorded() (Ledger, error) {
+	lock, err := e.ReadLock()
+	return ledger.Recorded(e.ReadResults().Manifest, lock, e.isTask()), err
+}
+
+// isTask returns the test for whether the experiment has a task of some ID.
+func (e *Experiment) isTask() func(id string) bool {
+	ids := sync.OnceValue(func() map[string]bool {
+		ids := map[string]bool{}
+		for _, tasks := range e.Tasks {
+			for _, t := range tasks {
+				ids[t.ID] = true
+			}
 		}
-		named[s.Index] = true
-	}
-	needed = slices.Clone(named)
-	for _, s := range slices.Backward(e.Spec.Stages) {
-		for _, input := range s.Upstream {
-			needed[input.Stage.Index] = needed[input.Stage.Index] || needed[s.Index]
+		return ids
+	})
+	return func(id string) bool { return ids()[id] }
+}
+
+// orphans lists the tasks of a ledger that the experiment does not have.
+func (e *Experiment) orphans(l Ledger) []string {
+	present := 0
+	for _, tasks := range e.Tasks {
+		for _, t := range tasks {
+			if l[t.ID] != nil {
+				present++
+			}
 		}
 	}
-	return named, needed, nil
+	if present == len(l) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(l), filename.Compare), e.isTask())
+}
+
+// saveEdits writes what Config.Set changed to the experiment file.
+func (e *Experiment) saveEdits() error {
+	if len(e.Edits) == 0 {
+		return nil
+	}
+	now, err := e.Read()
+	switch {
+	case err != nil || bytes.Equal(now, e.text):
+		return err
+	case !bytes.Equal(now, e.saved):
+		return problem.WithHint(fmt.Errorf("%s was edited while wug was reading it", e.Show(spec.FileName)), "run again")
+	}
+	return safefile.Replace(e.Path(spec.FileName), e.text)
 }

@@ -13,9 +13,11 @@ import (
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/internal/target"
-	"github.com/wug/wug/pipeline/results"
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/upkeep"
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/pins"
+	"github.com/wug/wug/pipeline/internal/plan"
+	"github.com/wug/wug/pipeline/internal/results"
+	"github.com/wug/wug/pipeline/internal/spec"
 )
 
 // Fork copies the experiment, with its edits, results and lock, to a new folder,
@@ -32,11 +34,11 @@ func (e *Experiment) Fork(ctx context.Context, dir string) (*Experiment, error) 
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	to, err := locate(dir)
+	to, err := layout.Find(dir)
 	if err != nil {
 		return nil, err
 	}
-	text, err := e.Spec.Relocate(e.text, to.Dir)
+	text, err := e.Relocate(e.text, to.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -51,22 +53,19 @@ func (e *Experiment) Fork(ctx context.Context, dir string) (*Experiment, error) 
 	if err != nil {
 		return nil, err
 	}
-	return fork, fork.joinStore(ctx, e.store)
+	return fork, fork.joinStore(ctx, e.Store)
 }
-
-// Text returns the experiment file as it was read, with Edits.
-func (e *Experiment) Text() []byte { return e.text }
 
 // joinStore has the store keep what a fork needs, even if it never runs.
 func (e *Experiment) joinStore(ctx context.Context, lender *artifacts.Store) error {
-	if err := e.borrow(ctx, lender); err != nil || !e.store.Exists() {
+	if err := e.borrow(ctx, lender); err != nil || !e.Store.Exists() {
 		return err
 	}
-	session, err := e.store.Begin(ctx)
+	session, err := e.Store.Begin(ctx)
 	if err != nil {
 		return err
 	}
-	return errors.Join(upkeep.Register(session, e.Dir), session.Close())
+	return errors.Join(pins.Register(session, e.Dir), session.Close())
 }
 
 // forkedFiles lists the files and links to copy, relative to the folder.
@@ -81,8 +80,8 @@ func (e *Experiment) forkedFiles() ([]string, error) {
 		case entry.IsDir() && e.staysBehind(onDisk):
 			return fs.SkipDir
 		case entry.IsDir(), name == spec.FileName, name == ".git":
-		case filepath.Dir(name) == spec.ResultsName && results.IsTransient(entry.Name()):
-		case name == spec.ResultsName: // a link: the two would share their results
+		case filepath.Dir(name) == layout.ResultsName && results.IsTransient(entry.Name()):
+		case name == layout.ResultsName: // a link: the two would share their results
 		case entry.Type().IsRegular(), entry.Type() == fs.ModeSymlink:
 			files = append(files, name)
 		}
@@ -93,14 +92,14 @@ func (e *Experiment) forkedFiles() ([]string, error) {
 
 // staysBehind reports whether a folder is no part of the experiment, as an earlier fork or a bundle is not.
 func (e *Experiment) staysBehind(onDisk string) bool {
-	if base := filepath.Base(onDisk); base == artifacts.FolderName || base == ".git" || onDisk == e.store.Dir() || onDisk == e.Path(spec.RescuedName) {
+	if base := filepath.Base(onDisk); base == artifacts.FolderName || base == ".git" || onDisk == e.Store.Dir() || onDisk == e.Path(layout.RescuedName) {
 		return true
 	}
-	if !exists(filepath.Join(onDisk, spec.FileName)) && !isBundle(onDisk) || strings.HasPrefix(onDisk, e.Path(spec.ResultsName)+string(filepath.Separator)) {
+	if _, noBundle := os.Stat(filepath.Join(onDisk, layout.PayloadName, layout.BundledInfo)); !layout.IsExperiment(onDisk) && noBundle != nil || strings.HasPrefix(onDisk, e.Path(layout.ResultsName)+string(filepath.Separator)) {
 		return false
 	}
 	holds := func(file string) bool { return strings.HasPrefix(file, onDisk+string(filepath.Separator)) }
-	return !slices.ContainsFunc(e.Spec.Sources(), func(s spec.Source) bool { return holds(s.Origin) }) && !slices.ContainsFunc(e.Spec.Private.Files, holds)
+	return !slices.ContainsFunc(slices.Collect(e.Sources), func(s plan.Source) bool { return holds(s.Origin) }) && !slices.ContainsFunc(e.Private.Files(), holds)
 }
 
 func (e *Experiment) copyTo(dir, name string) error {
@@ -122,16 +121,16 @@ func (e *Experiment) copyTo(dir, name string) error {
 
 // borrow copies from another store what it could restore of this experiment.
 func (e *Experiment) borrow(ctx context.Context, lender *artifacts.Store) (err error) {
-	if lender.Dir() == e.store.Dir() {
+	if lender.Dir() == e.Store.Dir() {
 		return nil
 	}
-	borrower := *e
-	borrower.store = lender
+	borrower, lent := *e, *e.Plan
+	borrower.Plan, lent.Store = &lent, lender
 	status, err := borrower.Status(ctx, StatusOptions{})
 	if err != nil || status.Count(Restorable) == 0 {
 		return err
 	}
-	session, err := e.store.Begin(ctx)
+	session, err := e.Store.Begin(ctx)
 	if err != nil {
 		return err
 	}

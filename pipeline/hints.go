@@ -11,27 +11,28 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/pipeline/internal/executor"
+	"github.com/wug/wug/pipeline/internal/layout"
 )
 
 // withHint adds to a task's failure the commonest causes that only the engine can see.
-func (e *Experiment) withHint(job *worker.Job, failure error) error {
+func (e *Experiment) withHint(n *node, failure error) error {
 	var hint string
 	var exit *exec.ExitError
-	if job.Stage.Uses != nil {
-		hint = gatherHint(job.Stage, failure.Error())
+	if n.Stage.Uses != nil {
+		hint = gatherHint(n.Stage, failure.Error())
 	} else if errors.As(failure, &exit) {
-		hint = e.commandHint(job, failure.Error())
+		hint = e.commandHint(&n.job, failure.Error())
 	}
 	if hint == "" {
 		return failure
 	}
-	return fmt.Errorf("%w\nhint: %s", failure, hint)
+	return problem.WithHint(failure, "%s", hint)
 }
 
 // gatherHint is for a built-in stage that looks in its data for one of its own axes.
-func gatherHint(s *spec.Stage, message string) string {
+func gatherHint(s *Stage, message string) string {
 	for _, axis := range s.Axes {
 		if strings.Contains(message, strconv.Quote(axis.Name)) && !slices.Contains(s.Each, axis) {
 			return fmt.Sprintf("%s runs once for each %s; to see them all together, add gather: [%[2]s]", s.Name, axis.Name)
@@ -42,7 +43,7 @@ func gatherHint(s *spec.Stage, message string) string {
 
 // commandHint is for a command that uses another tool's templates, or that names,
 // itself or in its message, a file which is in the experiment but not among its inputs.
-func (e *Experiment) commandHint(job *worker.Job, message string) string {
+func (e *Experiment) commandHint(job *executor.Job, message string) string {
 	for _, p := range job.Entry.AllParams() {
 		if template := "{" + p.Name + "}"; strings.Contains(strings.ReplaceAll(job.Entry.Run, "$"+template, ""), template) {
 			return fmt.Sprintf(`there are no templates: for %s, write "$%s"`, template, p.Name)
@@ -60,8 +61,8 @@ func (e *Experiment) commandHint(job *worker.Job, message string) string {
 	return ""
 }
 
-func (e *Experiment) hintAt(job *worker.Job, name string) string {
-	if rest, ok := strings.CutPrefix(name, spec.ResultsName+"/"); ok {
+func (e *Experiment) hintAt(job *executor.Job, name string) string {
+	if rest, ok := strings.CutPrefix(name, layout.ResultsName+"/"); ok {
 		from, _, _ := strings.Cut(rest, "/")
 		if _, err := e.Spec.Stage(from); err == nil && from != job.Stage.Name {
 			return fmt.Sprintf("a command does not see results/: with %s among its inputs, it finds that stage's outputs under %s/", from, from)

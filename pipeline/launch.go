@@ -8,118 +8,104 @@ import (
 	"slices"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/slurm"
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/pipeline/internal/executor"
 )
 
 // mostSubmitted bounds the goroutines that wait for a cluster, which has its own limit on jobs.
 const mostSubmitted = 20_000
 
 // launch starts all that there is room for, each on a goroutine that reports on done.
-func (r *scheduler) launch(ctx context.Context) {
+func (s *scheduler) launch(ctx context.Context) {
 	width := 2 * runtime.GOMAXPROCS(0)
-	if r.options.Remote != nil {
+	if s.options.Remote != nil {
 		width = max(width, 16) // they mostly wait for the network
 	}
-	for ; len(r.toRestore) > 0 && r.restoring < width; r.restoring++ {
-		a := r.toRestore[0]
-		r.toRestore = r.toRestore[1:]
+	for ; len(s.toRestore) > 0 && s.restoring < width; s.restoring++ {
+		a := s.toRestore[0]
+		s.toRestore = s.toRestore[1:]
 		go func() {
-			a.err = r.restore(ctx, a)
-			r.done <- []*attempt{a}
+			a.err = s.restore(ctx, a)
+			s.done <- []*attempt{a}
 		}()
 	}
-	if r.stopping.Load() {
+	if s.stopping.Load() {
 		return
 	}
-	for ; len(r.toSubmit) > 0 && r.submitted < mostSubmitted; r.submitted++ {
-		go r.compute(ctx, r.cluster, []*attempt{heap.Pop(&r.toSubmit).(*attempt)})
+	for ; len(s.toSubmit) > 0 && s.submitted < mostSubmitted; s.submitted++ {
+		go s.compute(ctx, []*attempt{heap.Pop(&s.toSubmit).(*attempt)})
 	}
 	// Nothing overtakes a task that does not fit yet, or a large one would never start.
-	for len(r.toCompute) > 0 && r.finishing <= r.options.Jobs && r.budget.reserve(r.toCompute[0].task.Stage.Resources) {
-		go r.compute(ctx, r.worker, r.nextBatch())
+	for len(s.toCompute) > 0 && s.finishing <= s.options.Jobs && s.budget.reserve(s.toCompute[0].Stage.Resources) {
+		go s.compute(ctx, s.nextBatch())
 	}
-}
-
-// submits reports whether a stage's tasks go to the cluster.
-func (r *scheduler) submits(s *spec.Stage) bool {
-	return r.cluster != nil && (s.Uses == nil || !s.Uses.Brief)
-}
-
-// checkNotOnCluster keeps a local run off a task that a dead run's job is still
-// doing: the two would write to one checkpoint.
-func (r *scheduler) checkNotOnCluster(ctx context.Context, key artifacts.Key) error {
-	if r.cluster == nil && r.leftOnCluster == nil {
-		r.leftOnCluster = slurm.Left(ctx, r.session.ExperimentDir(r.Dir))
-	}
-	if id := r.leftOnCluster[key]; id != "" {
-		return problem.Errorf("Slurm still has job %s for it, from an earlier run", id).Hintf("add --on slurm to pick it up, or: scancel %s", id)
-	}
-	return nil
 }
 
 // restore places a task's outputs from the store or, failing that, from the remote.
-func (r *scheduler) restore(ctx context.Context, a *attempt) error {
+func (s *scheduler) restore(ctx context.Context, a *attempt) error {
 	entry, err := a.job.Entry, artifacts.ErrMiss
 	if a.known {
-		err = r.writer.Place(ctx, entry)
+		err = s.writer.Place(ctx, entry)
 	}
-	if errors.Is(err, artifacts.ErrMiss) && r.options.Remote != nil {
-		if record := r.options.Remote.Fetch(ctx, r.session, entry.Key); record != nil {
+	if errors.Is(err, artifacts.ErrMiss) && s.options.Remote != nil {
+		if record := s.options.Remote.Fetch(ctx, s.session, entry.Key); record != nil {
 			entry.Outputs, entry.Took, a.fetched = record.Outputs, record.Took, true
-			err = r.writer.Place(ctx, entry)
+			err = s.writer.Place(ctx, entry)
 		}
 	}
 	if err == nil {
-		r.session.Touch(entry.Key)
+		s.session.Touch(entry.Key)
 	}
 	return err
 }
 
 // nextBatch takes as many tasks as the next stage can use at once, but not so
 // many that another job would have none.
-func (r *scheduler) nextBatch() []*attempt {
-	s := r.toCompute[0].task.Stage
-	size := min(s.Batch(), (r.computing[s.Index]+r.options.Jobs-1)/r.options.Jobs)
+func (s *scheduler) nextBatch() []*attempt {
+	stage := s.toCompute[0].Stage
+	size := min(stage.Batch(), (s.computing[stage]+s.options.Jobs-1)/s.options.Jobs)
 	var batch []*attempt
-	for len(batch) < size && len(r.toCompute) > 0 && r.toCompute[0].task.Stage == s {
-		batch = append(batch, heap.Pop(&r.toCompute).(*attempt))
+	for len(batch) < size && len(s.toCompute) > 0 && s.toCompute[0].Stage == stage {
+		batch = append(batch, heap.Pop(&s.toCompute).(*attempt))
 	}
 	return batch
 }
 
-func (r *scheduler) compute(ctx context.Context, executor worker.Executor, batch []*attempt) {
-	jobs := make([]*worker.Job, len(batch))
+func (s *scheduler) compute(ctx context.Context, batch []*attempt) {
+	jobs := make([]*executor.Job, len(batch))
 	for i, a := range batch {
-		jobs[i] = r.equip(a)
+		jobs[i] = s.equip(a)
 	}
-	for i, result := range executor.Do(ctx, jobs) {
+	for i, result := range s.executor.Do(ctx, jobs) {
 		a := batch[i]
 		if a.err = result.Err; a.err == nil {
 			a.job.Entry.Outputs, a.job.Entry.Took = result.Record.Outputs, result.Record.Took
-			a.err = r.writer.Place(ctx, a.job.Entry)
+			a.err = s.writer.Place(ctx, a.job.Entry)
 		}
 	}
-	r.done <- batch
+	s.done <- batch
 }
 
 // equip gives a job what it needs to be done, beyond what it took to key it.
-func (r *scheduler) equip(a *attempt) *worker.Job {
-	t, job, observer := a.task, a.job, r.options.Observer
-	job.Variables, job.Threads, job.Order = t.variables(), r.budget.machine.threadsFor(t.Stage.Resources), t.index
-	job.Dir, job.Passing, job.Withdrawn = r.Dir, r.results != r.recorded, r.stopping.Load
-	if last := r.results.Manifest[t.ID]; last != nil && last.SameCommand(job.Entry.Recipe) && last.SameParams(job.Entry) {
+func (s *scheduler) equip(a *attempt) *executor.Job {
+	job, observer := &a.job, s.options.Observer
+	job.Variables, job.Threads, job.Withdrawn = a.Variables(), s.budget.machine.threadsFor(a.Stage.Resources), s.stopping.Load
+	if last := s.written.Manifest[a.ID]; last != nil && last.SameCommand(job.Entry.Recipe) && last.SameParams(job.Entry) {
 		job.LastTook = last.Took
 	}
-	job.Queued = func() { observer.Queued(t) }
-	job.Started = func() { observer.Started(t) }
-	job.Progress = func(unit string, done, total int) { observer.Progress(t, unit, done, total) }
-	job.Note = func(text string) { observer.Note(t, text) }
-	job.Vacate = func(outputs []artifacts.File) {
-		if isSmall(outputs) {
-			r.vacated <- a
+	job.Tell = func(news executor.Event) {
+		switch news := news.(type) {
+		case executor.Queued:
+			observer.Queued(a.Task)
+		case executor.Started:
+			observer.Started(a.Task)
+		case executor.Progress:
+			observer.Progress(a.Task, news.Unit, news.Done, news.Total)
+		case executor.Note:
+			observer.Note(a.Task, string(news))
+		case executor.Exited:
+			if isSmall(news.Outputs) {
+				s.exited <- a
+			}
 		}
 	}
 	return job
@@ -136,7 +122,7 @@ func isSmall(outputs []artifacts.File) bool {
 type queue []*attempt
 
 func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i].task.index < q[j].task.index }
+func (q queue) Less(i, j int) bool { return q[i].job.Order < q[j].job.Order }
 func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
 func (q *queue) Push(a any)        { *q = append(*q, a.(*attempt)) }
 

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/safefile"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/spec"
+	"github.com/wug/wug/pipeline/internal/drift"
+	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/plan"
 )
 
 // LockState is how a run left the lock.
@@ -41,27 +42,21 @@ type LockReport struct {
 	NotChecked []string `json:"not_checked,omitempty"`
 }
 
-// ownChanges lists how a task differs from an old entry in what the user wrote:
-// command, parameters, variables and files.
-func ownChanges(old, now *ledger.Entry) []ledger.Change {
-	return append(ledger.RecipeChanges(old, now), ledger.InputChanges(ledger.Source, old, now)...)
-}
-
 // locked returns the lock's entry for a task, or nil, as today's code would have
 // written it: with the parameters that a built-in has gained, and with the glob of a
 // files axis, which 0.1.0 left out in more cases.
-func (s *survey) locked(t *Task, now *ledger.Entry) *ledger.Entry {
-	old := s.lock[t.ID]
+func (r *resolver) locked(n *node) *Entry {
+	old, now := r.lock[n.ID], n.entry()
 	if old == nil || old.Uses != now.Uses {
 		return old
 	}
-	isGlob := func(p ledger.Pair) bool { return strings.HasPrefix(p.Name, filePrefix) }
+	isGlob := func(p ledger.Pair) bool { return strings.HasPrefix(p.Name, plan.FilePrefix) }
 	lacksGlob := len(old.Env)+1 == len(now.Env) && slices.Equal(old.Env, slices.DeleteFunc(slices.Clone(now.Env), isGlob))
 	if old.SameParams(now) && !lacksGlob {
 		return old
 	}
 	refilled, recipe := *old, *old.Recipe
-	if recipe.Params = t.Stage.Refill(old.AllParams()); lacksGlob {
+	if recipe.Params = n.Stage.Refill(old.AllParams()); lacksGlob {
 		recipe.Env = now.Env
 	}
 	refilled.Recipe, refilled.AxisParams = &recipe, nil
@@ -69,62 +64,52 @@ func (s *survey) locked(t *Task, now *ledger.Entry) *ledger.Entry {
 }
 
 // foreseeLock finds the changes to the lock that are certain before any task runs.
-func (s *survey) foreseeLock() LockReport {
-	if s.lock == nil {
-		return LockReport{State: LockWouldChange, Reason: "there is no " + spec.LockName}
+func (r *resolver) foreseeLock() LockReport {
+	if r.lock == nil {
+		return LockReport{State: LockWouldChange, Reason: "there is no " + LockName}
 	}
-	for _, t := range s.Tasks {
-		if !s.needed[t.Stage.Index] {
-			continue
-		}
-		now := s.draft(t).Entry
-		old := s.locked(t, now)
+	for _, n := range r.nodes {
+		old := r.locked(n)
 		if old == nil {
-			return LockReport{State: LockWouldChange, Reason: t.ID + " is not in it"}
+			return LockReport{State: LockWouldChange, Reason: n.ID + " is not in it"}
 		}
-		if changes := ownChanges(old, now); len(changes) > 0 {
-			return LockReport{State: LockWouldChange, Reason: fmt.Sprintf("%s: %s", t.ID, changes[0])}
+		if changes := ledger.OwnChanges(old, n.entry()); len(changes) > 0 {
+			return LockReport{State: LockWouldChange, Reason: fmt.Sprintf("%s: %s", n.ID, changes[0])}
 		}
 	}
-	if gone := s.strangers(s.lock); len(gone) > 0 {
+	if gone := r.orphans(r.lock); len(gone) > 0 {
 		return LockReport{State: LockWouldChange, Reason: gone[0] + " is no longer a task"}
 	}
 	return LockReport{State: LockMatches}
 }
 
-// outdated names the first task that the lock has with other inputs than its
-// stages now have there, as after a run of one stage. The lock must have every task.
-func (s *survey) outdated() string {
-	defer clear(s.sets)
-	defer clear(s.settled)
-	for _, t := range s.Tasks {
-		if !s.needed[t.Stage.Index] {
-			continue
+// compareWithLock compares the settled tasks.
+func (r *resolver) compareWithLock(ctx context.Context) *drift.Comparison {
+	files := drift.Files{Store: r.Store, Stamps: r.stamps, Own: r.results, Written: r.written, Bundled: r.Bundled}
+	return drift.Compare(ctx, files, func(yield func(drift.Task) bool) {
+		for _, n := range r.nodes {
+			if n.settled && !yield(drift.Task{Stage: n.Stage.Stage, Locked: r.locked(n), Now: n.entry()}) {
+				return
+			}
 		}
-		old := s.lock[t.ID]
-		if job, err := s.keyed(t); err != nil || len(ledger.InputChanges(ledger.Upstream, old, job.Entry)) > 0 {
-			return t.ID + " is older than its inputs"
-		}
-		s.settled[t.index] = old
-	}
-	return ""
+	})
 }
 
-// report says how the comparison stands to a lock that is left alone.
-func (c *lockComparison) report() LockReport {
-	report := LockReport{State: LockMatches, Drift: c.drift}
-	for _, name := range slices.Sorted(maps.Keys(c.excused)) {
-		if c.excused[name] == alike {
+// reportOn says how a comparison stands to a lock that is left alone.
+func reportOn(c *drift.Comparison) LockReport {
+	report := LockReport{State: LockMatches, Drift: c.Drift}
+	for _, name := range slices.Sorted(maps.Keys(c.Tolerated)) {
+		if c.Tolerated[name] == drift.WithinCompare {
 			report.Allowed = append(report.Allowed, name)
 		} else {
 			report.NotChecked = append(report.NotChecked, name)
 		}
 	}
 	switch {
-	case len(c.drift) > 0:
+	case len(c.Drift) > 0:
 		report.State = LockDrifted
-	case len(c.changed) > 0:
-		report.State, report.Reason = LockWouldChange, c.changed[0].ID+": its inputs changed"
+	case len(c.Changed) > 0:
+		report.State, report.Reason = LockWouldChange, c.Changed[0].ID+": its inputs changed"
 	}
 	return report
 }
@@ -132,24 +117,24 @@ func (c *lockComparison) report() LockReport {
 // updateLock records the settled tasks, unless that would hide drift. Tasks that
 // are gone leave the lock only after a complete run. What compare allows is no
 // reason to write, but goes in with any other, to keep the lock consistent.
-func (s *survey) updateLock(ctx context.Context, options RunOptions, complete bool) (LockReport, error) {
-	c := s.compareLock(ctx)
+func (r *resolver) updateLock(ctx context.Context, options RunOptions, complete bool) (LockReport, error) {
+	c := r.compareWithLock(ctx)
 	var gone []string
 	if complete {
-		gone = s.strangers(s.lock)
+		gone = r.orphans(r.lock)
 	}
-	report := c.report()
-	due := len(c.changed)+len(gone) > 0 && len(c.drift) == 0 || options.Accept && len(c.differing)+len(gone) > 0
+	report := reportOn(c)
+	due := len(c.Changed)+len(gone) > 0 && len(c.Drift) == 0 || options.Accept && len(c.Differing)+len(gone) > 0
 	if options.Frozen || !due {
 		return report, nil
 	}
 	next := ledger.Ledger{}
-	maps.Copy(next, s.lock)
-	for _, entry := range c.differing {
+	maps.Copy(next, r.lock)
+	for _, entry := range c.Differing {
 		next[entry.ID] = entry
 	}
 	for _, id := range gone {
 		delete(next, id)
 	}
-	return LockReport{State: LockWritten, Drift: c.drift, NotChecked: report.NotChecked}, safefile.Replace(s.Path(spec.LockName), next.Lock())
+	return LockReport{State: LockWritten, Drift: c.Drift, NotChecked: report.NotChecked}, safefile.Replace(r.Path(LockName), next.Lock())
 }

@@ -11,22 +11,22 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/pipeline/internal/executor"
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // Find returns the task with an ID, or all those of a stage.
 func (e *Experiment) Find(name string) ([]*Task, error) {
-	name = strings.TrimPrefix(path.Clean(name), spec.ResultsName+"/")
+	name = strings.TrimPrefix(path.Clean(name), layout.ResultsName+"/")
 	stageName, _, _ := strings.Cut(name, "/")
-	stage, err := e.Spec.Stage(stageName)
+	stage, err := e.Stage(stageName)
 	if err != nil {
 		return nil, err
 	}
 	var found []*Task
 	var ids []string
-	for _, t := range e.byStage[stage.Index] {
+	for _, t := range e.Tasks[stage] {
 		if ids = append(ids, t.ID); strings.HasPrefix(t.ID+"/", name+"/") {
 			found = append(found, t)
 		}
@@ -44,7 +44,7 @@ func (e *Experiment) WriteLogs(ctx context.Context, w io.Writer, tasks []*Task, 
 	var missing []error
 	for _, t := range tasks {
 		begin(t)
-		if unfinished, err := os.Open(worker.UnfinishedLog(e.store.ExperimentDir(e.Dir), t.ID)); err == nil {
+		if unfinished, err := os.Open(executor.UnfinishedLog(e.StateDir(), t.ID)); err == nil {
 			_, err = io.Copy(w, unfinished)
 			if err = errors.Join(err, unfinished.Close()); err != nil {
 				return err
@@ -56,15 +56,15 @@ func (e *Experiment) WriteLogs(ctx context.Context, w io.Writer, tasks []*Task, 
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("%w\nhint: wug run --force --stage %s makes a new log", missing[0], tasks[0].Stage.Name)
+		return problem.WithHint(missing[0], "wug run --force --stage %s makes a new log", tasks[0].Stage.Name)
 	}
 	return nil
 }
 
 func (e *Experiment) writeStoredLog(ctx context.Context, w io.Writer, entry *ledger.Entry) error {
-	record, err := e.store.RecordWith(entry.Key, entry.Outputs)
+	record, err := e.Store.RecordWith(entry.Key, entry.Outputs)
 	if err != nil || record.Log == (artifacts.Digest{}) {
 		return err
 	}
-	return e.store.Get(ctx, record.Log, w)
+	return e.Store.Get(ctx, record.Log, w)
 }

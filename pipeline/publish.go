@@ -6,66 +6,36 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/privacy"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/publish"
-	"github.com/wug/wug/pipeline/spec"
+	"github.com/wug/wug/pipeline/internal/publish"
 )
 
-// planCopies compares a folder under publish with the settled tasks.
-func (s *survey) planCopies(ctx context.Context, outlet *spec.Outlet) *publish.Plan {
-	return publish.Foresee(ctx, publish.Source{Folder: s.Folder, Stamps: s.stamps, Covers: s.isNeeded, Settled: s.settledStage, Rule: s.privacyRule(ctx)}, outlet)
-}
-
-// privacyRule knows each task as it has settled, or else as it last ran.
-func (s *survey) privacyRule(ctx context.Context) *privacy.Rule {
-	tasks := ledger.Ledger{}
-	maps.Copy(tasks, s.recorded.Manifest)
-	for _, entry := range s.settled {
-		if entry != nil {
-			tasks[entry.ID] = entry
-		}
+// publish brings each folder under publish up to date with the settled tasks or, with
+// no session, says what that would do. Only results that the lock records are copied.
+func (r *resolver) publish(ctx context.Context, session *artifacts.Session, areLocked bool) (reports []Copies) {
+	if len(r.Publish) == 0 {
+		return nil
 	}
-	return privacy.New(s.PrivacyFacts(ctx, tasks))
-}
-
-func (s *survey) settledStage(stage *spec.Stage) ([]*ledger.Entry, bool) {
-	var entries []*ledger.Entry
-	for _, t := range s.byStage[stage.Index] {
-		if s.settled[t.index] == nil {
-			return nil, false
-		}
-		entries = append(entries, s.settled[t.index])
-	}
-	return entries, true
-}
-
-// unrecorded is the report on a folder while the results are not the lock's.
-func unrecorded(outlet *spec.Outlet) publish.Report {
-	return publish.Report{Folder: outlet.Shown, Problem: "the results do not match the lock"}
-}
-
-// foreseeCopies says what a run would do to each folder under publish.
-func (s *survey) foreseeCopies(ctx context.Context, lock LockState) (reports []publish.Report) {
-	for _, outlet := range s.Spec.Publish {
-		if lock == LockDrifted {
-			reports = append(reports, unrecorded(outlet))
+	// The rule knows each task as it has settled, or else as it last ran.
+	tasks := maps.Clone(r.results.Manifest)
+	source := publish.Source{Folder: r.Folder, Stamps: r.stamps, Settled: map[string][]*Entry{}, Waiting: map[string]bool{}}
+	for _, n := range r.nodes {
+		if name := n.Stage.Name; n.settled {
+			tasks[n.ID], source.Settled[name] = n.entry(), append(source.Settled[name], n.entry())
 		} else {
-			reports = append(reports, s.planCopies(ctx, outlet).Report)
+			source.Waiting[name] = true
 		}
 	}
-	return reports
-}
-
-// publish brings each folder under publish up to date, with results that the lock records.
-func (s *survey) publish(ctx context.Context, session *artifacts.Session, lock LockState) (reports []publish.Report) {
-	for _, outlet := range s.Spec.Publish {
-		if lock != LockMatches && lock != LockWritten {
-			reports = append(reports, unrecorded(outlet))
+	source.Rule = privacy.New(r.privacy(ctx, []Ledger{tasks}))
+	for _, destination := range r.Publish {
+		if !areLocked {
+			reports = append(reports, Copies{Folder: destination.Shown, Problem: "the results do not match the lock"})
 			continue
 		}
-		plan := s.planCopies(ctx, outlet)
-		plan.Apply(ctx, session)
-		reports = append(reports, plan.Report)
+		copies := publish.Foresee(ctx, source, destination)
+		if session != nil {
+			copies.Apply(ctx, session)
+		}
+		reports = append(reports, copies.Report)
 	}
 	return reports
 }

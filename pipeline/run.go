@@ -1,18 +1,14 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/internal/safefile"
-	"github.com/wug/wug/pipeline/results"
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/upkeep"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/pipeline/internal/pins"
+	"github.com/wug/wug/pipeline/internal/results"
 )
 
 // RunOptions say what a run does. The zero value brings all results up to date.
@@ -29,18 +25,12 @@ type RunOptions struct {
 	KeepGoing bool
 	// Jobs is the most tasks to run at once; 0 means one for each processor.
 	Jobs int
-	// Cluster, if set, does the tasks of all stages but the brief ones.
-	Cluster Cluster
+	// Slurm, if set, does the tasks of all stages but the brief ones.
+	Slurm *Slurm
 	// Remote, if set, is asked for each result before it is computed.
 	Remote Remote
 	// Observer, if set, is told how the run goes.
 	Observer Observer
-}
-
-// Cluster is where tasks can be sent, such as a slurm.Site.
-type Cluster interface {
-	// Open starts an executor that works in the store, and keeps its own files in stateDir.
-	Open(ctx context.Context, store *artifacts.Store, stateDir string) (worker.Executor, error)
 }
 
 // Remote is another store, which may have results that this one lacks.
@@ -55,45 +45,44 @@ type Remote interface {
 // the summary, not in the error. If ctx ends, Run keeps what was finished, and
 // returns the summary with ctx's error.
 func (e *Experiment) Run(ctx context.Context, options RunOptions) (summary *Summary, err error) {
-	named, needed, err := e.selection(options.Stages)
-	if err != nil {
+	if _, err := e.Select(options.Stages); err != nil {
 		return nil, err
 	}
-	release, err := results.Claim(e.Path(spec.ResultsName))
+	release, err := results.Claim(e.Path(ResultsName))
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	s, err := e.survey(ctx, needed)
+	r, err := e.resolve(ctx, options.Stages)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.check(); err != nil {
+	if err := r.check(); err != nil {
 		return nil, err
 	}
-	summary = s.blankSummary()
+	summary = r.blankSummary()
 	if options.Frozen {
-		if summary.Lock = s.foreseeLock(); summary.Lock.State == LockWouldChange {
+		if summary.Lock = r.foreseeLock(); summary.Lock.State == LockWouldChange {
 			return summary, nil
 		}
 	} else if err := e.saveEdits(); err != nil {
 		return nil, err
 	}
-	if err := s.askTools(ctx, s.isNeeded); err != nil {
+	if err := r.askTools(ctx, r.neededStages()); err != nil {
 		return nil, err
 	}
-	s.trustTools()
-	session, err := e.store.Begin(ctx)
+	r.trustTools()
+	session, err := e.Store.Begin(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write to the store: %w\nhint: set WUG_STORE to a folder that you can write to", err)
+		return nil, problem.WithHint(fmt.Errorf("cannot write to the store: %w", err), "set WUG_STORE to a folder that you can write to")
 	}
-	defer func() { err = errors.Join(err, upkeep.Register(session, e.Dir), session.Close()) }()
-	return summary, s.run(ctx, session, options, named, summary)
+	defer func() { err = errors.Join(err, pins.Register(session, e.Dir), session.Close()) }()
+	return summary, r.run(ctx, session, options, summary)
 }
 
-func (s *survey) run(ctx context.Context, session *artifacts.Session, options RunOptions, named []bool, summary *Summary) error {
-	writer := s.results.Write(session, s.stamps, s.lock, s.Path(spec.RescuedName))
-	if err := s.schedule(ctx, session, writer, options, named, summary); err != nil {
+func (r *resolver) run(ctx context.Context, session *artifacts.Session, options RunOptions, summary *Summary) error {
+	writer := r.results.Write(session, r.stamps, r.lock, r.Path(RescuedName))
+	if err := r.schedule(ctx, session, writer, options, summary); err != nil {
 		return err
 	}
 
@@ -101,58 +90,13 @@ func (s *survey) run(ctx context.Context, session *artifacts.Session, options Ru
 	var pruneErr, closeErr, lockErr error
 	complete := summary.Count(Failed)+summary.Count(Skipped) == 0
 	if complete {
-		summary.Removed, pruneErr = writer.Prune(ctx, s.isTask())
+		summary.Removed, pruneErr = writer.Prune(ctx, r.isTask())
 	}
 	summary.Rescued, closeErr = writer.Close()
-	summary.Lock, lockErr = s.updateLock(context.WithoutCancel(ctx), options, complete)
+	summary.Lock, lockErr = r.updateLock(context.WithoutCancel(ctx), options, complete)
 	if errors.Join(closeErr, lockErr, ctx.Err()) == nil {
-		summary.Copies = s.publish(ctx, session, summary.Lock.State)
+		summary.Copies = r.publish(ctx, session, summary.Lock.State == LockMatches || summary.Lock.State == LockWritten)
 	}
-	_ = s.stamps.Save(ctx, s.stampsFile(), len(summary.LeftOut) == 0) // without it, the next run reads more
+	_ = r.stamps.Save(ctx, r.stampsFile(), len(summary.LeftOut) == 0) // without it, the next run reads more
 	return errors.Join(pruneErr, closeErr, lockErr, ctx.Err())
-}
-
-// schedule takes the summary's tasks as far as they will go.
-func (s *survey) schedule(ctx context.Context, session *artifacts.Session, writer *results.Writer, options RunOptions, named []bool, summary *Summary) (err error) {
-	if options.Jobs <= 0 {
-		options.Jobs = runtime.GOMAXPROCS(0)
-	}
-	if options.Observer == nil {
-		options.Observer = nobody{}
-	}
-	options.Observer.Begin(len(summary.Tasks))
-	local := worker.New(session, session.ExperimentDir(s.Dir))
-	defer local.Close()
-	r := newScheduler(s, session, local, writer, options, named, summary)
-	if options.Cluster != nil {
-		if r.cluster, err = options.Cluster.Open(ctx, session.Store, session.ExperimentDir(s.Dir)); err != nil {
-			return err
-		}
-		defer r.cluster.Close()
-	}
-	r.run(ctx)
-	return nil
-}
-
-func (g *graph) isTask() func(id string) bool {
-	ids := make(map[string]bool, len(g.Tasks))
-	for _, t := range g.Tasks {
-		ids[t.ID] = true
-	}
-	return func(id string) bool { return ids[id] }
-}
-
-// saveEdits writes what Config.Set changed to the experiment file.
-func (e *Experiment) saveEdits() error {
-	if len(e.Edits) == 0 {
-		return nil
-	}
-	now, err := e.Read()
-	switch {
-	case err != nil || bytes.Equal(now, e.text):
-		return err
-	case !bytes.Equal(now, e.saved):
-		return fmt.Errorf("%s was edited while wug was reading it\nhint: run again", e.Show(spec.FileName))
-	}
-	return safefile.Replace(e.Path(spec.FileName), e.text)
 }

@@ -3,16 +3,13 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/internal/filename"
-	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/publish"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // StatusOptions describe the run that Status foresees, as in RunOptions.
@@ -42,18 +39,20 @@ type TaskStatus struct {
 	State State
 	// Entry is the task as it is now. Its key and its inputs from other stages
 	// are known unless After is set, and its outputs if it is Current or Restorable.
-	Entry *ledger.Entry
+	Entry *Entry
 	// Causes are the changes since the task's last result. Kind Output is a result
 	// that was edited or removed.
-	Causes []ledger.Change
+	Causes []Change
 	// Reason says why a task with no Causes is not current.
 	Reason string
-	// StaleInput is set if the task reads a stale result of another experiment.
-	StaleInput *problem.Error
+	// StaleInput says that the task reads a stale result of another experiment.
+	StaleInput bool
 	// After are the stages that must run before the task can be keyed.
 	After []string
 	// Took is how long the task last took, or 0 if that is not known.
 	Took time.Duration
+
+	node *node
 }
 
 // Status is what a run would do, and why.
@@ -67,7 +66,7 @@ type Status struct {
 	// Lock is what a frozen run would say, as far as that is known before one.
 	Lock LockReport
 	// Copies has a report for each folder under publish.
-	Copies []publish.Report
+	Copies []Copies
 }
 
 // Count returns how many tasks are in a state.
@@ -83,7 +82,7 @@ func (s *Status) Count(state State) int {
 
 // Published reports whether a run would leave every copy as it is.
 func (s *Status) Published() bool {
-	return !slices.ContainsFunc(s.Copies, func(r publish.Report) bool { return !r.UpToDate() })
+	return !slices.ContainsFunc(s.Copies, func(r Copies) bool { return !r.UpToDate() })
 }
 
 // UpToDate reports whether a run would change neither the results nor the lock.
@@ -93,141 +92,112 @@ func (s *Status) UpToDate() bool {
 
 // Status finds out what is stale. It changes nothing.
 func (e *Experiment) Status(ctx context.Context, options StatusOptions) (*Status, error) {
-	named, needed, err := e.selection(options.Stages)
+	view, err := e.View(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.survey(ctx, needed)
-	if err != nil {
+	return view.Status, nil
+}
+
+func (r *resolver) status(ctx context.Context, force bool) (status *Status, err error) {
+	if err := r.check(); err != nil {
 		return nil, err
 	}
-	if err := s.check(); err != nil {
+	status = &Status{Tasks: make([]*TaskStatus, len(r.nodes)), Orphans: r.orphans(r.results.Manifest)}
+	if status.UncheckedTools, err = r.askToolsIfTrusted(ctx); err != nil {
 		return nil, err
 	}
-	status := &Status{}
-	if status.UncheckedTools, err = s.askToolsIfTrusted(ctx); err != nil {
-		return nil, err
+	endings := lineEndings{}
+	r.walk(func(n *node) bool {
+		t := r.assess(ctx, n, force && r.Named[n.Stage], endings)
+		status.Tasks[n.job.Order] = t
+		return t.State == Current || t.State == Restorable
+	})
+	if status.Lock = r.foreseeLock(); status.Lock.State == LockMatches {
+		status.Lock = reportOn(r.compareWithLock(ctx))
 	}
-	f := forecast{survey: s, blocked: map[*group]bool{}, endings: lineEndings{}}
-	for _, t := range e.Tasks {
-		if needed[t.Stage.Index] {
-			status.Tasks = append(status.Tasks, f.assess(ctx, t, options.Force && named[t.Stage.Index]))
-		}
-	}
-	status.Orphans = e.strangers(s.results.Manifest)
-	if status.Lock = s.foreseeLock(); status.Lock.State == LockMatches {
-		status.Lock = s.compareLock(ctx).report()
-	}
-	status.Copies = s.foreseeCopies(ctx, status.Lock.State)
+	status.Copies = r.publish(ctx, nil, status.Lock.State != LockDrifted)
 	return status, ctx.Err()
 }
 
-// strangers lists the tasks of a ledger that the experiment does not have.
-func (g *graph) strangers(l ledger.Ledger) []string {
-	present := 0
-	for _, t := range g.Tasks {
-		if l[t.ID] != nil {
-			present++
+func (r *resolver) assess(ctx context.Context, n *node, forced bool, endings lineEndings) *TaskStatus {
+	t := &TaskStatus{Task: n.Task, State: Stale, Entry: n.entry(), After: n.blockedBy(), node: n}
+	if stale := r.staleInput(n.Task); stale != nil {
+		t.Reason, t.StaleInput = stale.Cause, true
+	} else if len(t.After) == 0 {
+		if err := r.key(n); err != nil {
+			t.Reason = "will fail: " + err.Error()
+		} else if !forced {
+			t.State = r.lookUp(ctx, n)
 		}
 	}
-	if present == len(l) {
-		return nil
+	if t.State != Stale {
+		t.Took = t.Entry.Took
 	}
-	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(l), filename.Compare), g.isTask())
-}
-
-// forecast walks the tasks in order, settling those whose outputs are known.
-type forecast struct {
-	*survey
-	// blocked are the groups with a writer that has yet to run.
-	blocked map[*group]bool
-	endings lineEndings
-}
-
-func (f *forecast) assess(ctx context.Context, t *Task, forced bool) *TaskStatus {
-	status := &TaskStatus{Task: t, State: Stale}
-	for _, g := range t.needs {
-		if name := g.input.Stage.Name; f.blocked[g] && !slices.Contains(status.After, name) {
-			status.After = append(status.After, name)
-		}
+	if t.State != Current {
+		r.explain(ctx, t, forced)
+		endings.mark(t.Causes, &n.job)
 	}
-	job, isKeyed := f.keyIfReady(status)
-	status.Entry = job.Entry
-	if isKeyed && !forced {
-		status.State = f.lookUp(ctx, t, job)
-	}
-	if status.State == Current || status.State == Restorable {
-		f.settled[t.index], status.Took = job.Entry, job.Entry.Took
-	} else {
-		for _, g := range t.feeds {
-			f.blocked[g] = true
-		}
-	}
-	if status.State != Current {
-		f.explain(ctx, status, job, forced)
-	}
-	return status
-}
-
-// keyIfReady returns the task's job, or its draft if it cannot be keyed.
-func (f *forecast) keyIfReady(status *TaskStatus) (job *worker.Job, isKeyed bool) {
-	if stale := f.staleInput(status.Task); stale != nil {
-		status.Reason, status.StaleInput = stale.Cause, stale
-	} else if len(status.After) == 0 {
-		job, err := f.keyed(status.Task)
-		if err == nil {
-			return job, true
-		}
-		status.Reason = "will fail: " + err.Error()
-	}
-	return f.draft(status.Task), false
-}
-
-func (f *forecast) lookUp(ctx context.Context, t *Task, job *worker.Job) State {
-	if f.standsIn(ctx, t, job) {
-		return Current
-	}
-	entry := job.Entry
-	known, inPlace := f.recall(t, entry, f.store.Record)
-	switch {
-	case inPlace:
-		return Current
-	case known && f.storeHas(entry.Outputs):
-		return Restorable
-	}
-	entry.Outputs = nil
-	return Stale
+	return t
 }
 
 // explain compares a task with its last result: the manifest's, or else the lock's.
-func (f *forecast) explain(ctx context.Context, status *TaskStatus, job *worker.Job, forced bool) {
-	now, last := job.Entry, f.results.Manifest[status.ID]
-	old := cmp.Or(last, f.locked(status.Task, now))
+func (r *resolver) explain(ctx context.Context, t *TaskStatus, forced bool) {
+	now, last := t.Entry, r.results.Manifest[t.ID]
+	old := cmp.Or(last, r.locked(t.node))
 	if old != nil {
-		status.Causes = ownChanges(old, now)
-		f.endings.mark(status.Causes, job)
+		t.Causes = ledger.OwnChanges(old, now)
 		if now.Key != (artifacts.Key{}) {
-			status.Causes = append(status.Causes, ledger.InputChanges(ledger.Upstream, old, now)...)
+			t.Causes = append(t.Causes, ledger.InputChanges(ledger.Upstream, old, now)...)
 		}
 	}
 	if last != nil {
-		status.Took = cmp.Or(status.Took, last.Took)
-		status.Causes = append(status.Causes, ledger.MachineChanges(last.Recipe, now.Recipe)...)
-		if !f.intact[status.index] {
-			status.Causes = append(status.Causes, f.results.Faults(ctx, f.stamps, last)...)
+		t.Took = cmp.Or(t.Took, last.Took)
+		t.Causes = append(t.Causes, ledger.MachineChanges(last.Recipe, now.Recipe)...)
+		if !t.node.intact {
+			t.Causes = append(t.Causes, r.results.Faults(ctx, r.stamps, last)...)
 		}
 	}
 	switch {
-	case len(status.Causes) > 0 || status.Reason != "":
+	case len(t.Causes) > 0 || t.Reason != "":
 	case forced:
-		status.Reason = "--force"
+		t.Reason = "--force"
 	case old == nil:
-		status.Reason = "new"
+		t.Reason = "new"
 	case last == nil:
-		status.Reason = "no results here"
-	case len(status.After) > 0:
-		status.State = Waiting
+		t.Reason = "no results here"
+	case len(t.After) > 0:
+		t.State = Waiting
 	default:
-		status.Reason = "its inputs are listed differently"
+		t.Reason = "its inputs are listed differently"
 	}
+}
+
+// Cause says in the user's words why the task is not current.
+func (t *TaskStatus) Cause() string {
+	var causes, upstream []string
+	for _, c := range t.Causes {
+		switch {
+		case c.Kind == ledger.Upstream:
+			if from, _, _ := strings.Cut(c.Name, "/"); !slices.Contains(upstream, from) {
+				upstream = append(upstream, from)
+			}
+		case c.Kind == ledger.Output && c.New == "":
+			causes = append(causes, "its result "+c.Name+" is missing")
+		case c.Kind == ledger.Output:
+			causes = append(causes, "its result "+c.Name+" was edited")
+		default:
+			causes = append(causes, c.String())
+		}
+	}
+	if len(upstream) > 0 {
+		causes = append(causes, "the results of "+fold.Few(upstream, 3)+" changed")
+	}
+	switch {
+	case t.Reason != "":
+		return t.Reason
+	case len(causes) == 0:
+		return "follows " + fold.Few(t.After, 3)
+	}
+	return fold.Few(causes, 3)
 }

@@ -3,9 +3,6 @@ package pipeline
 import (
 	"slices"
 	"time"
-
-	"github.com/wug/wug/pipeline/publish"
-	"github.com/wug/wug/pipeline/results"
 )
 
 // Outcome is what became of a task.
@@ -35,12 +32,12 @@ type Summary struct {
 	Tasks []*TaskResult
 	// LeftOut are the stages that RunOptions.Stages kept out of the run.
 	LeftOut []string
-	Rescued []results.Rescue
+	Rescued []Rescue
 	// Removed counts the tasks that the experiment no longer has, whose results were removed.
 	Removed int
 	Lock    LockReport
 	// Copies has a report for each folder under publish.
-	Copies []publish.Report
+	Copies []Copies
 }
 
 // Count returns how many tasks had an outcome.
@@ -57,19 +54,18 @@ func (s *Summary) Count(outcome Outcome) int {
 // OK reports whether every task has its results, the lock agrees with them, and they are published.
 func (s *Summary) OK() bool {
 	return s.Count(Failed)+s.Count(Skipped) == 0 && s.Lock.State != LockDrifted && s.Lock.State != LockWouldChange &&
-		!slices.ContainsFunc(s.Copies, func(r publish.Report) bool { return r.Problem != "" })
+		!slices.ContainsFunc(s.Copies, func(r Copies) bool { return r.Problem != "" })
 }
 
 // blankSummary has each task of the run as skipped.
-func (s *survey) blankSummary() *Summary {
-	summary := &Summary{}
-	for _, stage := range s.Spec.Stages {
-		if !s.needed[stage.Index] {
-			summary.LeftOut = append(summary.LeftOut, stage.Name)
-			continue
-		}
-		for _, t := range s.byStage[stage.Index] {
-			summary.Tasks = append(summary.Tasks, &TaskResult{Task: t, Outcome: Skipped})
+func (r *resolver) blankSummary() *Summary {
+	summary := &Summary{Tasks: make([]*TaskResult, len(r.nodes))}
+	for i, n := range r.nodes {
+		summary.Tasks[i] = &TaskResult{Task: n.Task, Outcome: Skipped}
+	}
+	for _, s := range r.Stages {
+		if !r.Needed[s] {
+			summary.LeftOut = append(summary.LeftOut, s.Name)
 		}
 	}
 	return summary

@@ -10,18 +10,18 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/parallel"
-	"github.com/wug/wug/internal/process"
+	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/internal/yamlfile"
-	"github.com/wug/wug/pipeline/ledger"
-	"github.com/wug/wug/pipeline/results"
-	"github.com/wug/wug/pipeline/spec"
-	"github.com/wug/wug/pipeline/worker"
+	"github.com/wug/wug/pipeline/internal/executor"
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/results"
 )
 
 // toolUse is one tool of one stage.
 type toolUse struct {
-	stage *spec.Stage
+	stage *Stage
 	tool  yamlfile.At[string]
 }
 
@@ -31,11 +31,11 @@ func (u toolUse) call() string {
 	return fmt.Sprintf("%q %q %q %q\n", c.Shell, u.tool.Value, c.Env, c.Pass)
 }
 
-// toolUses lists the tools of the stages for which include is true.
-func (e *Experiment) toolUses(include func(*spec.Stage) bool) []toolUse {
+// toolUses lists the tools of some stages.
+func toolUses(stages []*Stage) []toolUse {
 	var uses []toolUse
-	for _, stage := range e.Spec.Stages {
-		if stage.Command != nil && include(stage) {
+	for _, stage := range stages {
+		if stage.Command != nil {
 			for _, tool := range stage.Command.Tools {
 				uses = append(uses, toolUse{stage, tool})
 			}
@@ -44,16 +44,14 @@ func (e *Experiment) toolUses(include func(*spec.Stage) bool) []toolUse {
 	return uses
 }
 
-func (s *survey) isNeeded(stage *spec.Stage) bool { return s.needed[stage.Index] }
-
-func (s *survey) addTool(u toolUse, digest string) {
-	recipe := s.recipes[u.stage.Index]
+func (in *inputs) addTool(u toolUse, digest string) {
+	recipe := in.recipes[u.stage]
 	recipe.Tools = append(recipe.Tools, ledger.Pair{Name: u.tool.Value, Value: digest})
 }
 
 // askTools runs each distinct tool once, and completes the recipes.
-func (s *survey) askTools(ctx context.Context, include func(*spec.Stage) bool) error {
-	uses := s.toolUses(include)
+func (in *inputs) askTools(ctx context.Context, stages []*Stage) error {
+	uses := toolUses(stages)
 	var distinct []toolUse
 	position := map[string]int{}
 	for _, u := range uses {
@@ -61,45 +59,45 @@ func (s *survey) askTools(ctx context.Context, include func(*spec.Stage) bool) e
 			position[u.call()], distinct = len(distinct), append(distinct, u)
 		}
 	}
-	var guard process.Guard
-	defer guard.Close()
+	var launcher executor.Launcher
+	defer launcher.Close()
 	digests := make([]artifacts.Digest, len(distinct))
 	err := parallel.For(ctx, len(distinct), func(i int) (err error) {
 		u := distinct[i]
-		if digests[i], err = worker.AskTool(ctx, &guard, u.stage.Command, u.tool.Value, s.Dir); err != nil {
-			return fmt.Errorf("%s: the tool `%s` failed: %w\nhint: install it, or correct the tools of %s", u.tool.Place, u.tool.Value, err, u.stage.Name)
+		if digests[i], err = launcher.AskTool(ctx, u.stage.Command, u.tool.Value, in.Dir); err != nil {
+			return problem.WithHint(fmt.Errorf("%s: the tool `%s` failed: %w", u.tool.Place, u.tool.Value, err), "install it, or correct the tools of %s", u.stage.Name)
 		}
 		return nil
 	})
 	for _, u := range uses {
-		s.addTool(u, digests[position[u.call()]].String())
+		in.addTool(u, digests[position[u.call()]].String())
 	}
 	return err
 }
 
 // askToolsIfTrusted is askTools in a folder that this user has run. In another,
 // it takes each tool's digest from the manifest, and returns the tools.
-func (s *survey) askToolsIfTrusted(ctx context.Context) (unchecked []string, err error) {
-	uses := s.toolUses(s.isNeeded)
+func (in *inputs) askToolsIfTrusted(ctx context.Context) (unchecked []string, err error) {
+	uses := toolUses(in.neededStages())
 	if len(uses) == 0 {
 		return nil, nil
 	}
-	if path, want, err := s.trustMark(); err == nil {
+	if path, want, err := in.trustMark(); err == nil {
 		if have, _ := os.ReadFile(path); bytes.Equal(have, want) {
-			return nil, s.askTools(ctx, s.isNeeded)
+			return nil, in.askTools(ctx, in.neededStages())
 		}
 	}
 	for _, u := range uses {
-		s.addTool(u, s.lastToolDigest(u))
+		in.addTool(u, in.lastToolDigest(u))
 		unchecked = append(unchecked, u.tool.Value)
 	}
 	slices.Sort(unchecked)
 	return slices.Compact(unchecked), nil
 }
 
-func (s *survey) lastToolDigest(u toolUse) string {
-	for _, t := range s.byStage[u.stage.Index] {
-		if last := s.results.Manifest[t.ID]; last != nil {
+func (in *inputs) lastToolDigest(u toolUse) string {
+	for _, t := range in.Tasks[u.stage] {
+		if last := in.results.Manifest[t.ID]; last != nil {
 			if i := slices.IndexFunc(last.Tools, func(p ledger.Pair) bool { return p.Name == u.tool.Value }); i >= 0 {
 				return last.Tools[i].Value
 			}
@@ -110,7 +108,7 @@ func (s *survey) lastToolDigest(u toolUse) string {
 
 // trustTools notes that this user has run the folder with its present tools.
 func (e *Experiment) trustTools() {
-	if len(e.toolUses(anyStage)) == 0 {
+	if len(toolUses(e.Stages)) == 0 {
 		return
 	}
 	if path, want, err := e.trustMark(); err == nil {
@@ -120,8 +118,6 @@ func (e *Experiment) trustTools() {
 	}
 }
 
-func anyStage(*spec.Stage) bool { return true }
-
 // trustMark returns the file that says so, and its text. It lives with the user
 // and not in the store, which may have come with the folder.
 func (e *Experiment) trustMark() (path string, text []byte, err error) {
@@ -129,9 +125,9 @@ func (e *Experiment) trustMark() (path string, text []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	identity, err := results.Identity(e.Path(spec.ResultsName))
+	identity, err := results.Identity(e.Path(layout.ResultsName))
 	text = []byte(identity + "\n")
-	for _, u := range e.toolUses(anyStage) {
+	for _, u := range toolUses(e.Stages) {
 		text = append(text, u.call()...)
 	}
 	return filepath.Join(cache, "wug", "trusted", artifacts.Sum([]byte(e.Dir)).String()), text, err

@@ -1,6 +1,5 @@
-// Package remote moves records and objects between a store and a folder or an S3
-// bucket that several people share. It trusts no byte of that place: all is checked
-// on arrival. Of this module it imports artifacts and internal packages.
+// Package remote moves records and objects between a store and a folder or an S3 bucket
+// that several people share. It trusts no byte of that place: all is checked on arrival.
 package remote
 
 import (

@@ -1,128 +1,18 @@
-// Command wug runs reproducible experiments. This package holds flags, progress
-// and printing; the logic is in pipeline and the packages below it.
+// Command wug runs reproducible experiments.
 package main
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
-	"syscall"
 
-	"github.com/spf13/cobra"
-
-	"github.com/wug/wug/internal/problem"
-	"github.com/wug/wug/internal/version"
+	"github.com/wug/wug/internal/cli"
 )
-
-// The exit statuses.
-const (
-	exitOK          = 0
-	exitNo          = 1
-	exitBadInput    = 2
-	exitInterrupted = 130
-)
-
-// errNo ends a command that has already said what failed, or what is stale or different.
-var errNo = errors.New("the answer is no")
 
 func main() {
 	// Most commands end before a collection would pay. The collector counts this
 	// block as live, and so waits; never touched, it takes no memory.
 	ballast := make([]byte, 32<<20)
-	status := execute()
+	status := cli.Main()
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
-}
-
-func execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
-
-	started := false
-	root := newRoot()
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
-		return err
-	}
-	cmd, err := root.ExecuteContextC(ctx)
-	var fault *problem.Error
-	switch {
-	case err == nil:
-		return exitOK
-	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "wug: interrupted")
-		return exitInterrupted
-	case errors.Is(err, errNo):
-		return exitNo
-	}
-	fmt.Fprintln(os.Stderr, "wug:", err)
-	switch {
-	case !started:
-		fmt.Fprintf(os.Stderr, "hint: see %s --help\n", cmd.CommandPath())
-		return exitBadInput
-	case errors.As(err, &fault):
-		return exitBadInput
-	}
-	return exitNo
-}
-
-// stopSignals leaves out a hang-up under nohup, which asked for it to be ignored.
-func stopSignals() []os.Signal {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) {
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signals
-}
-
-func newRoot() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "wug",
-		Short: "Run an experiment's stages, and rerun only what changed",
-		Long: `wug runs the stages that an experiment.yaml declares. Each task is keyed by its code,
-parameters and inputs, and its results are cached, so that a rerun does only what changed.
-
-Exit status: 0 done, same or valid; 1 a task failed, or things are stale, different or
-invalid; 2 a wrong call or a bad file; 130 interrupted.`,
-		Example: `  wug init blank study
-  wug run study`,
-		Version:       version.Wug(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(
-		newInit(), newRun(), newStatus(), newWhy(), newLog(), newGraph(), newFork(), newDiff(),
-		newBundle(), newVerify(), newReport(), newStore(), newStages(), newVersion(), newWork(),
-	)
-	addCompletions(root)
-	adoptHelp(root)
-	return root
-}
-
-// adoptHelp brings the commands that cobra adds into line with the others: each
-// has an example, and an unknown name is a wrong call.
-func adoptHelp(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Example = "  wug help run"
-			cmd.Args = func(_ *cobra.Command, args []string) error {
-				_, _, err := root.Find(args)
-				return err
-			}
-		case "completion":
-			cmd.Example = "  source <(wug completion bash)\n  wug completion zsh --help"
-			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-			for _, shell := range cmd.Commands() {
-				shell.Example = "  " + shell.CommandPath()
-			}
-		}
-	}
 }

@@ -1,8 +1,8 @@
 //go:build unix
 
-// Command bench times wug beside its peers and prints the ratios. Run it from
-// the module's root, on an idle machine. It knows wug only as a program, and
-// imports nothing else of this module.
+// Command bench times wug beside its peers and prints the ratios. Run it from the module's
+// root, on an idle machine. It knows wug only as a program, and imports nothing else of
+// this module.
 package main
 
 import (

@@ -1,6 +1,6 @@
-// Command dist builds the archives of a release, with their checksums. The same
-// commit gives the same bytes in any folder, at any time. Run it from the module's
-// root. It knows wug only as a program, and imports nothing else of this module.
+// Command dist builds the archives of a release, with their checksums. The same commit
+// gives the same bytes in any folder, at any time. Run it from the module's root. It knows
+// wug only as a program, and imports nothing else of this module.
 package main
 
 import (

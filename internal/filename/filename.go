@@ -1,6 +1,5 @@
-// Package filename holds the rules for the relative paths that tasks read and
-// write, which must mean the same on every platform. It imports only problem of
-// this module.
+// Package filename holds the rules for the relative paths that tasks read and write, which
+// must mean the same on every platform.
 package filename
 
 import (

@@ -1,6 +1,5 @@
-// Package glob finds the files that an input or output names: a file, a folder,
-// or a pattern as in a shell, with ** for any depth. It imports only filename
-// and problem of this module.
+// Package glob finds the files that an input or output names: a file, a folder, or a
+// pattern as in a shell, with ** for any depth.
 package glob
 
 import (

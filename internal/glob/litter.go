@@ -2,13 +2,15 @@ package glob
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// IsCache reports whether a name is that of a store, a repository or a cache that
+// IsCache reports whether a file or folder is a store, a repository or a cache that
 // a program keeps beside the real files. It is no input or output unless it is named.
-func IsCache(name string) bool {
+func IsCache(file string) bool {
+	name := filepath.Base(file)
 	return name == ".wug" || name == ".git" || name == "__pycache__" || name == ".DS_Store"
 }
 
@@ -44,5 +46,5 @@ func isPlain(name string) bool {
 	case ".asv", ".db", ".ini", ".Identifier":
 		return false
 	}
-	return !strings.Contains(".#~_$", name[:1]) && !strings.Contains("~\r", name[len(name)-1:])
+	return !strings.ContainsAny(name[:1], ".#~_$") && !strings.ContainsAny(name[len(name)-1:], "~\r")
 }

@@ -1,5 +1,4 @@
-// Package parallel spreads a loop of small steps over the processors. It imports
-// nothing else of this module.
+// Package parallel spreads a loop of small steps over the processors.
 package parallel
 
 import (

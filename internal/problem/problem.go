@@ -1,8 +1,9 @@
-// Package problem is the error for input that a user can mend: where it is,
-// what is wrong and what to do. It imports nothing else of this module.
+// Package problem words errors for users. An Error is a fault in their input, which
+// says where it is and ends wug with status 2. Any error can carry a hint.
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -97,4 +98,29 @@ func nearest(got string, known []string) (best string, ok bool) {
 		}
 	}
 	return best, ok
+}
+
+// At gives an error that has no place yet the place of the key that led to it.
+func At(place Place, err error) error {
+	var p *Error
+	switch {
+	case err == nil:
+		return nil
+	case !errors.As(err, &p):
+		return place.Errorf("%v", err)
+	case p.File == "":
+		p.Place = place
+	}
+	return p
+}
+
+// WithHint adds what the user should do to any error, and leaves its kind as it is.
+func WithHint(err error, format string, args ...any) error {
+	return fmt.Errorf("%w\nhint: %s", err, fmt.Sprintf(format, args...))
+}
+
+// Cause returns an error's first line, without its hint.
+func Cause(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return cause
 }

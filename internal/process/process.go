@@ -1,5 +1,5 @@
-// Package process runs a command so that nothing that it starts outlives it, or
-// outlives wug. It imports nothing else of this module.
+// Package process runs a command so that nothing that it starts outlives it, or outlives
+// wug.
 package process
 
 import (

@@ -1,5 +1,4 @@
-// Package realpath gives a file one name, whichever symbolic links led to it. It
-// imports nothing else of this module.
+// Package realpath gives a file one name, whichever symbolic links led to it.
 package realpath
 
 import "path/filepath"
@@ -23,4 +22,11 @@ func Future(path string) string {
 		return filepath.Join(Future(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// Below returns the slash-separated path of a file from a folder, and whether it is
+// that folder or within it. It follows no links.
+func Below(dir, file string) (name string, ok bool) {
+	name, err := filepath.Rel(dir, file)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }

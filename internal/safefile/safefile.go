@@ -1,6 +1,5 @@
-// Package safefile is the one careful way to write a file: whole under a
-// temporary name, then renamed, then flushed. It imports only parallel of this
-// module.
+// Package safefile is the one careful way to write a file: whole under a temporary name,
+// then renamed, then flushed.
 package safefile
 
 import (

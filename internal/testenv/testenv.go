@@ -1,5 +1,4 @@
-// Package testenv finds the programs that tests need, and builds wug itself for
-// them. It imports nothing else of this module, and only tests import it.
+// Package testenv finds the programs that tests need, and builds wug itself for them.
 package testenv
 
 import (

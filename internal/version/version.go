@@ -1,4 +1,4 @@
-// Package version says which wug this is. It imports nothing else of this module.
+// Package version says which wug this is.
 package version
 
 import (

@@ -1,5 +1,5 @@
-// Package yamlfile reads and edits the YAML that users write, strictly and with
-// errors that name the line. It imports only problem of this module.
+// Package yamlfile reads and edits the YAML that users write, strictly and with errors
+// that name the line.
 package yamlfile
 
 import (

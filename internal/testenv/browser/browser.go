@@ -1,5 +1,4 @@
-// Package browser opens a local file in headless Chromium, for the tests of wug's
-// pages. Of this module it imports only testenv, and only tests import it.
+// Package browser opens a local file in headless Chromium, for the tests of wug's pages.
 package browser
 
 import (

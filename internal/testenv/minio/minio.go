@@ -1,5 +1,4 @@
-// Package minio starts a real S3 service on loopback for a test. Of this module it
-// imports only testenv, and only tests import it.
+// Package minio starts a real S3 service on loopback for a test.
 package minio
 
 import (

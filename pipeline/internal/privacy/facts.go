@@ -11,7 +11,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/glob"
 	"github.com/wug/wug/internal/realpath"
-	"github.com/wug/wug/pipeline/ledger"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // Facts are what the rule needs to know of one experiment. Paths on the disk are absolute.
@@ -28,8 +28,8 @@ type Facts struct {
 	Withheld []artifacts.File
 
 	Inputs []Input
-	// Passing are the stages that are given a variable under pass.
-	Passing []string
+	// WithPass are the stages that are given a variable under pass.
+	WithPass []string
 	// Tasks are what was run, now or earlier: a result is no less private for being out of date.
 	Tasks []ledger.Ledger
 	// Unread says that the experiment file has private entries but could not be
@@ -57,20 +57,15 @@ type Input struct {
 func (f *Facts) path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
 
 func (f *Facts) show(onDisk string) string {
-	if name, ok := below(f.Dir, onDisk); ok {
+	if name, ok := realpath.Below(f.Dir, onDisk); ok {
 		return filepath.Join(f.Shown, filepath.FromSlash(name))
 	}
 	return onDisk
 }
 
-func below(dir, onDisk string) (name string, ok bool) {
-	name, err := filepath.Rel(dir, onDisk)
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
-}
-
 // covers differs from an input's pattern in that its wildcards match hidden files too.
 func (p Pattern) covers(onDisk string) bool {
-	name, ok := below(p.Dir, onDisk)
+	name, ok := realpath.Below(p.Dir, onDisk)
 	return ok && (glob.Covers(p.Glob, name) || doublestar.MatchUnvalidated(p.Glob, name) || doublestar.MatchUnvalidated(p.Glob+"/**", name))
 }
 
@@ -87,7 +82,7 @@ func (p Pattern) resolved() Pattern {
 // shows reports whether a file that the pattern brings in is plain to see, or
 // else the pattern spells out the dot of each hidden name on the way to it.
 func (p Pattern) shows(onDisk string) bool {
-	name, _ := below(p.Dir, onDisk)
+	name, _ := realpath.Below(p.Dir, onDisk)
 	for part := range strings.SplitSeq(name, "/") {
 		names := func(g string) bool {
 			return strings.HasPrefix(g, ".") && (g == part || doublestar.MatchUnvalidated(g, part))

@@ -20,7 +20,7 @@ import (
 	"sync"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/pipeline/ledger"
+	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
 // Cause is why a file is withheld.
@@ -46,9 +46,9 @@ func (v Verdict) Withheld() bool { return v.Cause != Public }
 
 // Rule answers for the experiments that it was made from. It is safe for concurrent use.
 type Rule struct {
-	stages, passing, axes map[string]bool
-	inputs                map[mount]Cause
-	axisFiles             map[string][]version
+	stages, withPass, axes map[string]bool
+	inputs                 map[mount]Cause
+	axisFiles              map[string][]version
 	// secrets names the withheld files whose digests are on record. Those on the
 	// disk may be huge, and so are hashed only to compare them with a file of their size.
 	secrets map[artifacts.Digest]string
@@ -97,7 +97,7 @@ func (s *sameSize) find(digest artifacts.Digest) (name string) {
 // of them withholds, by stage, path or bytes, is withheld in all.
 func New(experiments ...Facts) *Rule {
 	r := &Rule{
-		stages: map[string]bool{}, passing: map[string]bool{}, axes: map[string]bool{},
+		stages: map[string]bool{}, withPass: map[string]bool{}, axes: map[string]bool{},
 		inputs: map[mount]Cause{}, axisFiles: map[string][]version{},
 		secrets: map[artifacts.Digest]string{}, onDisk: map[int64]*sameSize{},
 	}
@@ -152,8 +152,8 @@ func (r *Rule) add(f *Facts, recorded map[mount][]artifacts.Content) {
 	for _, name := range f.Stages {
 		r.stages[name] = true
 	}
-	for _, name := range f.Passing {
-		r.passing[name] = true
+	for _, name := range f.WithPass {
+		r.withPass[name] = true
 	}
 	for _, file := range f.Withheld {
 		r.addSecret(file.Path, file.Content)
@@ -286,7 +286,7 @@ func (r *Rule) Result(stage string, content artifacts.Content) Verdict {
 
 // Passes reports whether a stage is given a variable under pass. Its log never
 // leaves: the value is not on record, so it cannot be found and cut out later.
-func (r *Rule) Passes(stage string) bool { return r.passing[stage] }
+func (r *Rule) Passes(stage string) bool { return r.withPass[stage] }
 
 // Bytes judges a file by its contents alone.
 func (r *Rule) Bytes(content artifacts.Content) Verdict {

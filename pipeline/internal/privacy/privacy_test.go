@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/privacy"
-	"github.com/wug/wug/pipeline/ledger"
 )
 
 func content(text string) artifacts.Content {

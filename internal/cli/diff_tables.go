@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/wug/wug/internal/cells"
+	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/pipeline/inspect/diff"
+)
+
+func (t *diffText) tables() {
+	// When not even a line each fits, the later tables are only named.
+	const mostHeadings = 12
+	// Below this detail, one task's table stands for those of its stage's other
+	// tasks, so that forty participants do not crowd out the test of them all.
+	const detailForEachTask = 6
+	named, shown, headings := map[cells.State][]string{}, map[string]bool{}, 0
+	for _, table := range t.Tables {
+		repeats := t.detail < detailForEachTask && shown[fold.AnyTask(table.Name)]
+		if table.Cells == nil && table.Note == "" || repeats || t.detail == 0 && headings == mostHeadings {
+			named[table.State] = append(named[table.State], table.Name)
+			t.abridged = t.abridged || table.Cells != nil
+			continue
+		}
+		headings++
+		shown[fold.AnyTask(table.Name)] = true
+		t.table(table)
+	}
+	t.names("tables", named)
+}
+
+func (t *diffText) table(table *diff.Table) {
+	name, s := table.Name, t.summaries[table]
+	if table.Means {
+		name += " (means)"
+	}
+	t.wrap(name+":", strings.Fields(cmp.Or(table.Note, tableTally(s))), "")
+	most := t.detail
+	if table.Means && !t.all && slices.ContainsFunc(t.Tables, func(other *diff.Table) bool { return !other.Means && other.Cells != nil }) {
+		most /= 4 // the room goes to the tables that were made to be read
+	}
+	t.changes(table.Cells, s.Changes, most)
+	for _, rows := range []struct {
+		state cells.State
+		n     int
+	}{{cells.Added, len(s.AddedRows)}, {cells.Removed, len(s.RemovedRows)}} {
+		if rows.n > 0 {
+			t.rows(table.Cells, rows.state, min(rows.n, most))
+			t.abridged = t.abridged || rows.n > most
+		}
+	}
+}
+
+func tableTally(s cells.Summary) string {
+	var parts []string
+	judged, beyond := 0, 0
+	for _, c := range s.Changes {
+		if c.BeyondSpread != nil {
+			judged++
+		}
+		if c.Beyond() {
+			beyond++
+		}
+	}
+	if len(s.Changes) > 0 {
+		parts = append(parts, count(len(s.Changes), "cell")+" changed")
+	}
+	switch {
+	case judged == 0:
+	case judged == len(s.Changes):
+		parts = append(parts, fmt.Sprintf("%d beyond the seed spread", beyond))
+	default:
+		parts = append(parts, fmt.Sprintf("%d of %s beyond the seed spread", beyond, count(judged, "mean")))
+	}
+	if len(s.AddedRows) > 0 {
+		parts = append(parts, count(len(s.AddedRows), "row")+" added")
+	}
+	if len(s.RemovedRows) > 0 {
+		parts = append(parts, count(len(s.RemovedRows), "row")+" removed")
+	}
+	for _, name := range s.AddedColumns {
+		parts = append(parts, "column "+name+" added")
+	}
+	for _, name := range s.RemovedColumns {
+		parts = append(parts, "column "+name+" removed")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// changes shows the changed cells, or the most telling of them, in the table's order.
+func (t *diffText) changes(c *cells.Comparison, changes []cells.Change, most int) {
+	if len(changes) > most {
+		changes, t.abridged = mostTelling(changes, most), true
+	}
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, change := range changes {
+		old, now, difference, spread := change.Old, change.New, "", ""
+		if change.Difference != nil {
+			old, now = apart(change.Numbers())
+			if difference = rounded(*change.Difference, 4); *change.Difference > 0 {
+				difference = "+" + difference
+			}
+		}
+		if change.BeyondSpread != nil {
+			spread = "within spread " + rounded(*change.Spread, 2)
+			if change.Beyond() {
+				spread = "beyond spread " + rounded(*change.Spread, 2)
+			}
+		}
+		label := cmp.Or(c.Label(c.Rows[change.Row]), "row "+strconv.Itoa(change.Row+1))
+		fmt.Fprintf(columns, "%s\t%s\t%s\t-> %s\t%s\t%s\n", t.short(label), t.short(change.Column), t.short(old), t.short(now), difference, spread)
+	}
+	columns.Flush()
+	for line := range strings.Lines(text.String()) {
+		t.linef("  %s", strings.TrimRight(line, " \n"))
+	}
+}
+
+// mostTelling picks the largest changes of their columns. Those with a spread
+// come first, and count double if they are beyond it.
+func mostTelling(changes []cells.Change, most int) []cells.Change {
+	largest := map[string]float64{}
+	for _, c := range changes {
+		if c.Difference != nil {
+			largest[c.Column] = max(largest[c.Column], math.Abs(*c.Difference))
+		}
+	}
+	weight := func(c cells.Change) float64 {
+		if c.Difference == nil {
+			return 1
+		}
+		share := math.Abs(*c.Difference) / largest[c.Column]
+		switch {
+		case c.Beyond():
+			return 1 + 2*share
+		case c.Spread != nil:
+			return 1 + share
+		}
+		return share
+	}
+	weights := make([]float64, len(changes))
+	heavierFirst := func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), a-b) }
+	// Only a screenful of what may be millions is kept in order.
+	var order []int
+	for i, c := range changes {
+		weights[i] = weight(c)
+		if at, _ := slices.BinarySearchFunc(order, i, heavierFirst); at < most {
+			order = slices.Insert(order[:min(len(order), most-1)], at, i)
+		}
+	}
+	picked := make([]cells.Change, most)
+	for n, i := range slices.Sorted(slices.Values(order)) {
+		picked[n] = changes[i]
+	}
+	return picked
+}
+
+// rows shows the first rows that only one side has.
+func (t *diffText) rows(c *cells.Comparison, state cells.State, most int) {
+	for _, row := range c.Rows {
+		if row.State != state || most == 0 {
+			continue
+		}
+		most--
+		var values []string
+		for i, cell := range row.Cells {
+			value := cell.Old + cell.New
+			if old, now := cell.Numbers(); !c.Columns[i].Key && (!math.IsNaN(old) || !math.IsNaN(now)) {
+				if value = rounded(now, 4); state == cells.Removed {
+					value = rounded(old, 4)
+				}
+			}
+			values = append(values, value)
+		}
+		t.linef("  %s: %s", state, strings.Join(values, ", "))
+	}
+}
+
+// short makes a cell's text fit a column.
+func (t *diffText) short(text string) string {
+	const longest = 32
+	if clipped := fold.Clip(text, longest); !t.all && clipped != text {
+		text, t.abridged = clipped, true
+	}
+	return printable(cmp.Or(text, `""`))
+}
+
+// apart rounds two numbers as far as leaves them different.
+func apart(old, now float64) (string, string) {
+	digits := 4
+	for digits < 17 && rounded(old, digits) == rounded(now, digits) {
+		digits++
+	}
+	return rounded(old, digits), rounded(now, digits)
+}
+
+// rounded keeps some significant digits, and all of those before the point.
+func rounded(v float64, digits int) string {
+	if size := math.Abs(v); size >= math.Pow10(digits)-1 && size < 1e15 {
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(v, 'g', digits, 64)
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/inspect"
+)
+
+func newWhy() *cobra.Command {
+	var json bool
+	cmd := &cobra.Command{
+		Use:   "why FILE",
+		Short: "Show the tasks, parameters and inputs that made a result",
+		Long: `Trace a result back to the experiment's own files, as it was really made, and say
+whether it is still up to date. --json has every parameter and digest in full.`,
+		Example: "  wug why results/figures/figure-4-5.pdf",
+		Args:    takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, name := inspect.SplitResult(args[0])
+			e, err := open([]string{dir}, nil)
+			if err != nil {
+				return err
+			}
+			p, err := inspect.Why(cmd.Context(), e, name)
+			if err != nil {
+				return err
+			}
+			if json {
+				return printJSON(cmd.OutOrStdout(), newWhyJSON(p))
+			}
+			printWhy(cmd.OutOrStdout(), p)
+			return nil
+		},
+	}
+	addJSONFlag(cmd, &json)
+	return cmd
+}
+
+func printWhy(w io.Writer, p *inspect.Provenance) {
+	fmt.Fprintf(w, "%s (%s, %s) %s\n", p.Experiment.Show(path.Join(pipeline.ResultsName, p.File.Path)),
+		humanize.Bytes(uint64(p.File.Size)), p.File.Digest.Short(), standing(p.Status))
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "  %-7s %s\n", name, strings.ReplaceAll(strings.TrimSpace(value), "\n", "\n          "))
+		}
+	}
+	for _, step := range p.Steps() {
+		fmt.Fprintf(w, "\n%s\n", step.Tasks)
+		field("uses", step.Uses)
+		field("run", step.Run)
+		field("params", strings.Join(step.Params, "\n"))
+		field("inputs", fold.Few(step.Inputs, 8))
+	}
+	if len(p.Superseded) > 0 {
+		fmt.Fprintf(w, "\nIt was made from earlier results of %s, which have since been replaced.\n", fold.Few(p.Superseded, 3))
+	}
+	for _, origin := range p.Origins {
+		fmt.Fprint(w, "\nIts input ")
+		printWhy(w, origin)
+	}
+}
+
+func standing(t *pipeline.TaskStatus) string {
+	switch {
+	case t == nil:
+		return "is stale: the experiment no longer has its task"
+	case t.State == pipeline.Current:
+		return "is up to date"
+	case t.State == pipeline.Waiting:
+		return "may be stale: it " + t.Cause()
+	}
+	return "is stale: " + t.Cause()
+}
+
+type whyJSON struct {
+	File       artifacts.File `json:"file"`
+	Standing   string         `json:"standing"`
+	UpToDate   bool           `json:"up_to_date"`
+	Chain      []linkJSON     `json:"chain"`
+	Superseded []string       `json:"superseded,omitempty"`
+	// Origins are the inputs that other experiments made, each with its Experiment.
+	Origins    []whyJSON `json:"origins,omitempty"`
+	Experiment string    `json:"experiment,omitempty"`
+}
+
+type linkJSON struct {
+	ID      string                     `json:"id"`
+	Stage   string                     `json:"stage"`
+	Uses    string                     `json:"uses,omitempty"`
+	Run     string                     `json:"run,omitempty"`
+	Params  map[string]json.RawMessage `json:"params"`
+	Inputs  []artifacts.File           `json:"inputs"`
+	Outputs []artifacts.File           `json:"outputs"`
+}
+
+func newWhyJSON(p *inspect.Provenance) whyJSON {
+	out := whyJSON{File: p.File, Standing: standing(p.Status), UpToDate: p.Status != nil && p.Status.State == pipeline.Current, Superseded: p.Superseded}
+	for _, entry := range p.Chain {
+		link := linkJSON{ID: entry.ID, Stage: entry.Stage, Uses: entry.Uses, Run: entry.Run, Params: entry.ParamsJSON(), Inputs: []artifacts.File{}, Outputs: entry.Outputs}
+		for _, set := range entry.Inputs {
+			link.Inputs = append(link.Inputs, set.Files...)
+		}
+		out.Chain = append(out.Chain, link)
+	}
+	for _, origin := range p.Origins {
+		made := newWhyJSON(origin)
+		made.Experiment = origin.Experiment.Shown
+		out.Origins = append(out.Origins, made)
+	}
+	return out
+}

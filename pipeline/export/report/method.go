@@ -1,0 +1,131 @@
+package report
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/internal/yamlfile"
+	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/export/graphview"
+	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/privacy"
+)
+
+// setting is an axis or a parameter.
+type setting struct{ Name, Value string }
+
+// stageView is how a stage was run. That of a private stage has only its name.
+type stageView struct {
+	Name, Uses, Run string
+	Private         bool
+	Params          []setting
+	// Blocks are the parameters that each declare a whole table or figure.
+	Blocks []setting
+}
+
+// axes lists the axes of the stages that are not private.
+func axes(e *pipeline.Experiment, rule *privacy.Rule) []setting {
+	var list []setting
+	for _, axis := range e.Axes {
+		if !slices.ContainsFunc(e.Stages, func(s *pipeline.Stage) bool { return !rule.Stage(s.Name) && slices.Contains(s.Axes, axis) }) {
+			continue
+		}
+		values := make([]string, len(axis.Values))
+		for i, v := range axis.Values {
+			values[i] = v.Text
+		}
+		shown := fold.Values(values)
+		if rule.Axis(axis.Name) {
+			shown = english.Plural(len(values), "file", "")
+		}
+		list = append(list, setting{axis.Name, shown})
+	}
+	return list
+}
+
+func stages(view *pipeline.View, rule *privacy.Rule) []stageView {
+	var list []stageView
+	seen := map[*pipeline.Stage]bool{}
+	for _, t := range view.Tasks {
+		if !seen[t.Stage] {
+			seen[t.Stage] = true
+			list = append(list, newStageView(t, rule))
+		}
+	}
+	return list
+}
+
+func newStageView(t *pipeline.TaskStatus, rule *privacy.Rule) stageView {
+	v := stageView{Name: t.Stage.Name, Private: rule.Stage(t.Stage.Name)}
+	if v.Private {
+		return v
+	}
+	v.Uses, v.Run = t.Entry.Uses, t.Entry.Run
+	for _, param := range t.Entry.Params {
+		switch value := parseParam(param); {
+		case isUnset(value):
+		case value.Kind == yamlfile.Map && value.Entries[0].Value.Kind == yamlfile.Map:
+			for _, entry := range value.Entries {
+				v.Blocks = append(v.Blocks, newSetting(param.Name+"."+entry.Key.Text, entry.Value))
+			}
+		default:
+			v.Params = append(v.Params, newSetting(param.Name, value))
+		}
+	}
+	return v
+}
+
+func newSetting(name string, value *yamlfile.Node) setting {
+	return setting{name, fold.Clip(flow(value), mostCaptionRunes)}
+}
+
+// flow writes a value on one line, less the keys that are unset.
+func flow(n *yamlfile.Node) string {
+	var parts []string
+	switch n.Kind {
+	case yamlfile.List:
+		for _, item := range n.Items {
+			parts = append(parts, flow(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case yamlfile.Map:
+		for _, entry := range n.Entries {
+			if !isUnset(entry.Value) {
+				parts = append(parts, entry.Key.Text+": "+flow(entry.Value))
+			}
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return ledger.Plain(n)
+}
+
+func isUnset(n *yamlfile.Node) bool {
+	if n == nil || n.Kind == yamlfile.Null {
+		return true
+	}
+	if n.Kind == yamlfile.Map {
+		return !slices.ContainsFunc(n.Entries, func(e yamlfile.Entry) bool { return !isUnset(e.Value) })
+	}
+	return n.Text == "" && len(n.Items) == 0
+}
+
+// drawGraph draws the stages, without private files or what a private stage does.
+func drawGraph(view *pipeline.View, rule *privacy.Rule) template.HTML {
+	withheld := map[[2]string]bool{}
+	for in := range view.Sources {
+		withheld[[2]string{in.Stage.Name, in.Path}] = rule.Input(in.Stage.Name, in.File).Withheld()
+	}
+	g := graphview.New(view.Experiment)
+	for i, s := range view.Experiment.Stages {
+		drawn := &g.Stages[i]
+		drawn.Files = slices.DeleteFunc(drawn.Files, func(name string) bool { return withheld[[2]string{s.Name, name}] })
+		if rule.Stage(s.Name) {
+			drawn.Uses = "private"
+		}
+	}
+	return template.HTML(g.SVG()) // it escapes all names
+}

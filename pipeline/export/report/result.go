@@ -1,0 +1,91 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/privacy"
+)
+
+// result is the files of one task that differ only in their extension, such as
+// one figure in three formats.
+type result struct {
+	task *pipeline.TaskStatus
+	// stem is relative to the task's folder.
+	stem  string
+	files []file
+}
+
+// file is an output. Its path is relative to the experiment's folder.
+type file struct {
+	artifacts.File
+	origin string
+}
+
+// gather returns the results that are not withheld. Each
+// inner list holds those of one stage and name, which differ in the values of axes.
+func gather(view *pipeline.View, rule *privacy.Rule) [][]*result {
+	byStage := make([]map[string][]*result, len(view.Experiment.Stages))
+	for i := range byStage {
+		byStage[i] = map[string][]*result{}
+	}
+	for _, t := range view.Tasks {
+		byStem := byStage[t.Stage.Index]
+		for _, output := range t.Entry.Outputs {
+			if rule.Result(t.Stage.Name, output.Content).Withheld() {
+				continue
+			}
+			stem := strings.TrimSuffix(output.Path, path.Ext(output.Path))
+			if alike := byStem[stem]; len(alike) == 0 || alike[len(alike)-1].task != t {
+				byStem[stem] = append(alike, &result{task: t, stem: stem})
+			}
+			r := byStem[stem][len(byStem[stem])-1]
+			output.Path = layout.ResultPath(t.ID, output.Path)
+			r.files = append(r.files, file{output, view.Experiment.Path(output.Path)})
+		}
+	}
+	var all [][]*result
+	for _, byStem := range byStage {
+		for _, stem := range slices.SortedFunc(maps.Keys(byStem), filename.Compare) {
+			all = append(all, byStem[stem])
+		}
+	}
+	return all
+}
+
+// of returns the result's files of some kinds.
+func (r *result) of(kinds ...filename.Kind) []file {
+	return slices.DeleteFunc(slices.Clone(r.files), func(f file) bool { return !slices.Contains(kinds, filename.KindOf(f.Path)) })
+}
+
+// text returns the result's file of an extension, or "" if it has none of a size to show.
+func (r *result) text(extension string) string {
+	for _, f := range r.files {
+		if strings.EqualFold(path.Ext(f.Path), extension) && f.Size <= mostTableBytes {
+			data, _ := f.read() // what cannot be read has no caption to give
+			return string(data)
+		}
+	}
+	return ""
+}
+
+// read returns the file only as its task wrote it, so that the page's digests
+// are those of what it shows.
+func (f file) read() ([]byte, error) {
+	data, err := os.ReadFile(f.origin)
+	if err != nil {
+		return nil, err
+	}
+	if artifacts.Sum(data) != f.Digest {
+		return nil, fmt.Errorf("%s has changed", f.Path)
+	}
+	return data, nil
+}

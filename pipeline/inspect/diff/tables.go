@@ -1,0 +1,194 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wug/wug/internal/cells"
+	"github.com/wug/wug/internal/parallel"
+	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/internal/table"
+	"github.com/wug/wug/pipeline/inspect/snapshot"
+)
+
+// largestTable is the most bytes of one side's table whose cells are compared.
+const largestTable = 64 << 20
+
+// data returns the format of the table that holds its cells.
+func (t *Table) data() File { return t.Files[slices.IndexFunc(t.Files, isData)] }
+
+// tables compares the tables that differ. One that each of several seeds writes
+// becomes a single table of means.
+func (c *comparer) tables(ctx context.Context, d *Diff, all []*Table) error {
+	var families [][]*Table
+	index := map[string]int{}
+	for _, t := range all {
+		name, _ := splitSeed(t.Name)
+		if _, ok := index[name]; !ok {
+			index[name], families = len(families), append(families, nil)
+		}
+		families[index[name]] = append(families[index[name]], t)
+	}
+	listed, crossed := make([][]*Table, len(families)), make([][]Crossing, len(families))
+	spreads := &spreads{comparer: c}
+	err := parallel.For(ctx, len(families), func(i int) error {
+		listed[i], crossed[i] = c.family(ctx, families[i], spreads)
+		return nil
+	})
+	d.Tables, d.Crossings = append(d.Tables, slices.Concat(listed...)...), append(d.Crossings, slices.Concat(crossed...)...)
+	return err
+}
+
+// family compares the tables whose names differ only in the seed.
+func (c *comparer) family(ctx context.Context, members []*Table, spreads *spreads) (listed []*Table, crossed []Crossing) {
+	differing := slices.DeleteFunc(slices.Clone(members), func(t *Table) bool { return t.State == cells.Same })
+	if len(differing) == 0 {
+		return nil, nil
+	}
+	means := c.means(ctx, members)
+	if means != nil {
+		listed = append(listed, means)
+	}
+	// A mean of p-values says nothing, so those are looked at seed by seed.
+	listEach := means == nil || c.EachSeed || means.Cells != nil && means.Cells.Same()
+	if !listEach && (means.Cells == nil || !slices.ContainsFunc(means.Cells.Columns, c.holdsP(means))) {
+		return listed, nil
+	}
+	for _, t := range differing {
+		if c.compareCells(ctx, t); t.Cells != nil {
+			spreads.add(ctx, t)
+			crossed = append(crossed, crossings(t, c.holdsP(t))...)
+		}
+	}
+	if listEach {
+		listed = append(listed, differing...)
+	}
+	return listed, crossed
+}
+
+func (c *comparer) compareCells(ctx context.Context, t *Table) {
+	f := t.data()
+	if f.Old == nil || f.New == nil {
+		return
+	}
+	if t.Cells, t.Note = c.compareFiles(ctx, []File{f}); t.Cells == nil || !t.Cells.Same() {
+		return
+	}
+	old, now, _ := c.both(ctx, f)
+	switch {
+	case f.Old.Digest == f.New.Digest:
+		t.Note = "the same cells; only another format or the executable bit differs"
+	case unixLines(old) == unixLines(now):
+		t.Note = onlyLineEndings
+	default:
+		t.Note = "the same values, in another order or notation"
+	}
+}
+
+// means returns nil unless there are several seeds, and each side has the table.
+func (c *comparer) means(ctx context.Context, members []*Table) *Table {
+	name, _ := splitSeed(members[0].Name)
+	t := &Table{Name: name, State: cells.Changed, Means: true}
+	var data []File
+	olds, news := 0, 0
+	for _, member := range members {
+		f := member.data()
+		data, t.Files = append(data, f), append(t.Files, member.Files...)
+		if f.Old != nil {
+			olds++
+		}
+		if f.New != nil {
+			news++
+		}
+	}
+	if min(olds, news) == 0 || max(olds, news) == 1 {
+		return nil
+	}
+	if t.Cells, t.Note = c.compareFiles(ctx, data); t.Cells != nil && t.Cells.Same() {
+		t.Note = "the same means"
+	}
+	return t
+}
+
+// compareFiles compares the means of the files that each side has, or says why it cannot.
+func (c *comparer) compareFiles(ctx context.Context, files []File) (_ *cells.Comparison, note string) {
+	old, err := parseAll(ctx, c.a, files, func(f File) *Version { return f.Old })
+	if err != nil {
+		return nil, err.Error()
+	}
+	now, err := parseAll(ctx, c.b, files, func(f File) *Version { return f.New })
+	if err != nil {
+		return nil, err.Error()
+	}
+	comparison, err := cells.CompareMeans(old, now, cells.Tolerance{})
+	if err != nil {
+		return nil, err.Error()
+	}
+	return comparison, ""
+}
+
+func parseAll(ctx context.Context, side *snapshot.Snapshot, files []File, version func(File) *Version) ([]*table.Table, error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return version(f) == nil })
+	var size int64
+	for _, f := range files {
+		size += version(f).Size
+	}
+	if size > largestTable {
+		return nil, errors.New("too large to compare cell by cell")
+	}
+	tables := make([]*table.Table, len(files))
+	return tables, parallel.For(ctx, len(files), func(i int) error {
+		data, err := version(files[i]).Read(ctx)
+		if err != nil {
+			return errors.New(unavailable(side, err))
+		}
+		if tables[i], err = table.Parse(files[i].Path, data); err != nil {
+			return errors.New("cannot be read in " + side.Name + ": " + problem.Cause(err))
+		}
+		return nil
+	})
+}
+
+// holdsP asks the stage that wrote a table which columns are p-values, and else goes by their names.
+func (c *comparer) holdsP(t *Table) func(cells.Column) bool {
+	isP := table.HoldsP
+	if code := c.codeOf(path.Dir(t.data().Path)); code != nil && code.IsP != nil {
+		isP = code.IsP
+	}
+	return func(column cells.Column) bool { return isP(column.Name) }
+}
+
+func crossings(t *Table, holdsP func(cells.Column) bool) (crossed []Crossing) {
+	for i, column := range t.Cells.Columns {
+		if !holdsP(column) {
+			continue
+		}
+		for _, row := range t.Cells.Rows {
+			cell := row.Cells[i]
+			old, now := cell.Numbers()
+			old, now = pValue(old, cell.Old), pValue(now, cell.New)
+			if cell.Changed && (old < Alpha && now >= Alpha || now < Alpha && old >= Alpha) {
+				crossed = append(crossed, Crossing{t.Name, t.Cells.Label(row), column.Name, old, now})
+			}
+		}
+	}
+	return crossed
+}
+
+// pValue lets the bound stand for a text such as "< .001". It gives NaN for what is no probability.
+func pValue(number float64, text string) float64 {
+	if rest, ok := strings.CutPrefix(text, "<"); ok {
+		if bound, err := strconv.ParseFloat(strings.TrimSpace(rest), 64); err == nil && bound < Alpha {
+			number = bound
+		}
+	}
+	if number < 0 || number > 1 {
+		return math.NaN()
+	}
+	return number
+}

@@ -1,0 +1,243 @@
+package htmldiff
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wug/wug/internal/cells"
+	"github.com/wug/wug/pipeline/inspect/diff"
+)
+
+const (
+	// A table of up to mostRows is shown whole. Of a longer one, the page shows the
+	// excerptRows that changed most.
+	mostRows    = 30
+	excerptRows = 10
+	mostColumns = 12
+)
+
+// table is the part of a table that the page shows.
+type table struct {
+	*diff.Table
+	Columns []cells.Column
+	Rows    []row
+	// Folded is set if the reader has to ask for the cells.
+	Folded bool
+	// These count in the whole table.
+	Changed, Beyond, WithSpread int
+	AddedRows, RemovedRows      int
+}
+
+type row struct {
+	State cells.State
+	Cells []cell
+}
+
+type cell struct {
+	cells.Cell
+	Column cells.Column
+	// State is Added or Removed if the cell's row or column is.
+	State   cells.State
+	Crosses bool
+}
+
+// crossedSet holds the places in a table where a p-value crossed.
+type crossedSet map[place]bool
+
+type place struct{ row, column string }
+
+func (s crossedSet) has(whole *cells.Comparison, r cells.Row, column int) bool {
+	if len(s) == 0 || !r.Cells[column].Changed {
+		return false
+	}
+	label := whole.Label(r)
+	if !s[place{label, whole.Columns[column].Name}] {
+		return false
+	}
+	// In a table with no key, the label does not tell one row from another.
+	old, now := r.Cells[column].Numbers()
+	return label != "" || min(old, now) < diff.Alpha && max(old, now) >= diff.Alpha
+}
+
+func newTable(t *diff.Table, crossings []diff.Crossing) table {
+	shown := table{Table: t}
+	if t.Cells == nil {
+		return shown
+	}
+	marked := crossedSet{}
+	for _, c := range crossings {
+		if c.Table == t.Name {
+			marked[place{c.Row, c.Column}] = true
+		}
+	}
+	rowWeights, columnWeights := shown.weigh(marked)
+	columns := heaviest(columnWeights, mostColumns)
+	for _, j := range columns {
+		shown.Columns = append(shown.Columns, t.Cells.Columns[j])
+	}
+	rows := heaviest(rowWeights, mostRows)
+	if len(rowWeights) > mostRows {
+		rows = heaviest(rowWeights, excerptRows)
+		if slices.Max(rowWeights) > 0 {
+			rows = slices.DeleteFunc(rows, func(i int) bool { return rowWeights[i] == 0 })
+		}
+	}
+	for _, i := range rows {
+		shown.Rows = append(shown.Rows, newRow(t.Cells, t.Cells.Rows[i], columns, marked))
+	}
+	return shown
+}
+
+func newRow(whole *cells.Comparison, r cells.Row, columns []int, marked crossedSet) row {
+	shown := row{State: r.State}
+	for _, j := range columns {
+		c := cell{Cell: r.Cells[j], Column: whole.Columns[j], State: cells.Same}
+		c.Crosses = marked.has(whole, r, j)
+		switch {
+		case c.Changed:
+			c.State = cells.Changed
+		case r.State == cells.Removed || c.Column.State == cells.Removed:
+			c.State = cells.Removed
+		case r.State == cells.Added || c.Column.State == cells.Added:
+			c.State = cells.Added
+		}
+		shown.Cells = append(shown.Cells, c)
+	}
+	return shown
+}
+
+// How much a row or column deserves its room. A changed number adds less than 1,
+// and one that is the same weighs 0.
+const (
+	changedWeight = 1 + iota
+	oneSideWeight
+	beyondWeight
+	crossingWeight
+	keyWeight
+)
+
+// weigh counts what changed, and returns the weight of each row and column.
+func (t *table) weigh(marked crossedSet) (rows, columns []float64) {
+	rows, columns = make([]float64, len(t.Cells.Rows)), make([]float64, len(t.Cells.Columns))
+	for j, column := range t.Cells.Columns {
+		if column.Key {
+			columns[j] = keyWeight
+		} else if column.State == cells.Added || column.State == cells.Removed {
+			columns[j] = oneSideWeight
+		}
+	}
+	for i, r := range t.Cells.Rows {
+		switch r.State {
+		case cells.Added:
+			t.AddedRows, rows[i] = t.AddedRows+1, oneSideWeight
+		case cells.Removed:
+			t.RemovedRows, rows[i] = t.RemovedRows+1, oneSideWeight
+		}
+		for j, c := range r.Cells {
+			if !c.Changed {
+				continue
+			}
+			t.Changed++
+			if c.Spread != nil {
+				t.WithSpread++
+			}
+			weight := float64(changedWeight)
+			if c.Beyond() {
+				t.Beyond, weight = t.Beyond+1, beyondWeight
+			}
+			if marked.has(t.Cells, r, j) {
+				weight = crossingWeight
+			}
+			if c.Difference != nil {
+				weight += math.Atan(math.Abs(*c.Difference)) / math.Pi
+			}
+			rows[i], columns[j] = max(rows[i], weight), max(columns[j], weight)
+		}
+	}
+	return rows, columns
+}
+
+// heaviest returns the positions of the n greatest weights, in order of position.
+func heaviest(weights []float64, n int) []int {
+	positions := make([]int, len(weights))
+	for i := range positions {
+		positions[i] = i
+	}
+	slices.SortFunc(positions, func(i, j int) int { return cmp.Or(cmp.Compare(weights[j], weights[i]), i-j) })
+	positions = positions[:min(n, len(positions))]
+	slices.Sort(positions)
+	return positions
+}
+
+// Texts returns the old and the new value for reading. Long fractions are rounded,
+// but never so far that a change, or the crossing of a p-value, is hidden.
+func (c cell) Texts() [2]string {
+	if c.Column.Numeric && !c.Column.Key {
+		old, now := c.Numbers()
+		for digits := 4; digits < 17; digits++ {
+			oldText, oldShown := shorten(c.Old, old, digits)
+			newText, newShown := shorten(c.New, now, digits)
+			hidesChange := c.Changed && oldShown == newShown
+			hidesCrossing := c.Crosses && (oldShown < diff.Alpha) == (newShown < diff.Alpha)
+			if !hidesChange && !hidesCrossing {
+				return [2]string{clip(oldText), clip(newText)}
+			}
+		}
+	}
+	return [2]string{clip(c.Old), clip(c.New)}
+}
+
+// shorten rounds x if its text is a long fraction, and returns what the reader then sees.
+func shorten(text string, x float64, digits int) (string, float64) {
+	const longest = 7
+	if len(text) <= longest || math.IsNaN(x) || !strings.ContainsAny(text, ".,") {
+		return text, x
+	}
+	text = round(x, digits)
+	x, _ = strconv.ParseFloat(text, 64) // round wrote it
+	return text, x
+}
+
+// Delta returns the difference with its sign, if there is one.
+func (c cell) Delta() string {
+	switch {
+	case c.Difference == nil:
+		return ""
+	case *c.Difference < 0:
+		return "−" + round(-*c.Difference, 3)
+	}
+	return "+" + round(*c.Difference, 3)
+}
+
+// Against says how the difference compares with the spread, if that is known.
+func (c cell) Against() string {
+	switch {
+	case c.Spread == nil || c.Difference == nil:
+		return ""
+	case c.Beyond():
+		return "▲ beyond ±" + round(*c.Spread, 2)
+	}
+	return "within ±" + round(*c.Spread, 2)
+}
+
+// round keeps some significant digits, and all of a whole part that is short enough to read.
+func round(x float64, digits int) string {
+	if size := math.Abs(x); size >= math.Pow10(digits-1) && size < 1e9 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return strconv.FormatFloat(x, 'g', digits, 64)
+}
+
+// pValue rounds p, but not onto the other side of the level.
+func pValue(p float64) string {
+	for digits := 4; ; digits++ {
+		text := round(p, digits)
+		if shown, _ := strconv.ParseFloat(text, 64); (shown < diff.Alpha) == (p < diff.Alpha) {
+			return text
+		}
+	}
+}

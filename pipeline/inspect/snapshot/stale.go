@@ -1,0 +1,74 @@
+package snapshot
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/pipeline/internal/ledger"
+)
+
+// noteStaleness says why the recorded tasks are not those of the plan. Results
+// that are merely elsewhere, as they are for a git revision, are not stale.
+func (r *reader) noteStaleness() {
+	if len(r.Tasks) == 0 {
+		r.Stale = true
+		r.notef("has not been run")
+		return
+	}
+	var causes []string
+	seen := map[string]bool{}
+	add := func(cause string) {
+		if !seen[cause] {
+			seen[cause], causes = true, append(causes, cause)
+		}
+	}
+	if r.view != nil {
+		r.planCauses(add)
+	}
+	if len(causes) > 0 {
+		r.Stale = true
+		r.notef("is stale: %s", few(causes))
+	}
+}
+
+func (r *reader) planCauses(add func(string)) {
+	for _, t := range r.view.Tasks {
+		if r.Tasks[t.ID] == nil {
+			add(t.ID + " has not run")
+		}
+		if t.StaleInput {
+			add(t.Stage.Name + ": " + t.Reason)
+		}
+		for _, c := range t.Causes {
+			switch c.Kind {
+			case ledger.Output: // examineResults reports these
+			case ledger.Upstream:
+				add(olderThanInputs(t.Stage.Name))
+			default:
+				add(t.Stage.Name + ": " + c.String())
+			}
+		}
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(r.Tasks), filename.Compare) {
+		if r.Plan[id] == nil {
+			add(id + " is no longer a task")
+		}
+	}
+	for _, t := range r.view.Outdated(r.Tasks) {
+		add(olderThanInputs(t.Stage.Name))
+	}
+}
+
+func olderThanInputs(stage string) string { return stage + " is older than its inputs" }
+
+// few joins the first items, and counts the rest.
+func few(items []string) string {
+	const most = 2
+	if len(items) <= most {
+		return strings.Join(items, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more", strings.Join(items[:most], "; "), len(items)-most)
+}

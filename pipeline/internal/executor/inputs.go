@@ -1,0 +1,99 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/pipeline/internal/ledger"
+)
+
+// Inputs is a set of input files, with the place of each on the disk.
+type Inputs struct {
+	*ledger.Set
+	Origins []string
+	// Withheld is the first of the files that are known by their digests alone, if any are.
+	Withheld string
+}
+
+// Input is one file that a task sees.
+type Input struct {
+	artifacts.File
+	// Origin is where it is on the disk, or "" if only its digest is known.
+	Origin string
+}
+
+// NewInputs makes a set of the files that a stage wrote, or of the user's own if from is "".
+func NewInputs(from string, files []Input) *Inputs {
+	slices.SortFunc(files, func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
+	files = slices.Compact(files)
+	set := &Inputs{Set: &ledger.Set{From: from, Files: make([]artifacts.File, len(files))}, Origins: make([]string, len(files))}
+	for i, f := range files {
+		if set.Files[i], set.Origins[i] = f.File, f.Origin; f.Origin == "" {
+			set.Withheld = cmp.Or(set.Withheld, f.Path)
+		}
+	}
+	return set
+}
+
+// flatten merges sets of inputs into one sorted list, and refuses names that collide.
+func flatten(sets []*Inputs) ([]Input, error) {
+	var all []Input
+	for _, set := range sets {
+		for i, f := range set.Files {
+			all = append(all, Input{f, set.Origins[i]})
+		}
+	}
+	if len(sets) == 1 && sets[0].From == "" {
+		return all, nil // checked when the experiment was read
+	}
+	slices.SortStableFunc(all, func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
+	all = slices.CompactFunc(all, func(a, b Input) bool { return a.File == b.File })
+	tree := make(filename.Tree, len(all))
+	for _, in := range all {
+		again, err := tree.Add(in.Path)
+		if err != nil {
+			return nil, fmt.Errorf("among the inputs, %w", err)
+		}
+		if again {
+			return nil, problem.Errorf("two different inputs are called %s", in.Path).Hintf("give one another name, as NAME: SOURCE")
+		}
+	}
+	return all, nil
+}
+
+// changed is the error for an input that is no longer what the task's key says.
+func (in Input) changed() error {
+	return problem.Errorf("%s changed while wug was running", in.Path).Hintf("run again")
+}
+
+// AddInputs adds a set, which may be nil or empty, to the job and to its entry.
+func (j *Job) AddInputs(set *Inputs) {
+	if set != nil && len(set.Files) > 0 {
+		j.Inputs, j.Entry.Inputs = append(j.Inputs, set), append(j.Entry.Inputs, set.Set)
+	}
+}
+
+// Withheld names an input of the job that is nowhere on the disk, if there is one.
+func (j *Job) Withheld() string {
+	for _, set := range j.Inputs {
+		if set.Withheld != "" {
+			return set.Withheld
+		}
+	}
+	return ""
+}
+
+// Source returns the file of the user's that the job sees at path, and its place on the disk.
+func (j *Job) Source(path string) (file artifacts.File, origin string, ok bool) {
+	for _, set := range j.Inputs {
+		i, found := slices.BinarySearchFunc(set.Files, path, func(f artifacts.File, p string) int { return cmp.Compare(f.Path, p) })
+		if found && set.From == "" {
+			return set.Files[i], set.Origins[i], true
+		}
+	}
+	return artifacts.File{}, "", false
+}

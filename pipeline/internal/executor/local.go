@@ -1,0 +1,73 @@
+package executor
+
+import (
+	"context"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/spec"
+)
+
+// Workplace is where one experiment's jobs are done.
+type Workplace struct {
+	// Dir is the experiment's folder, in which tools run.
+	Dir string
+	// StateDir has the logs, checkpoints and failures of its unfinished tasks.
+	StateDir string
+	// Temporary says that the store is soon removed, so that no failure is worth keeping.
+	Temporary bool
+}
+
+// Local is the Executor for this machine.
+type Local struct {
+	Workplace
+	Launcher
+	Session *artifacts.Session
+
+	mu sync.Mutex
+	// idle are scratch folders that still hold the inputs of their last task.
+	idle    []*scratch
+	created int
+}
+
+// IsLocal is true of every stage.
+func (*Local) IsLocal(*spec.Stage) bool { return true }
+
+// Admit takes every job.
+func (*Local) Admit(context.Context, *Job) error { return nil }
+
+// Close ends the executor's use. Its scratch folders are emptied while the caller
+// goes on, and what is left of them goes with the session.
+func (l *Local) Close() {
+	l.Launcher.Close()
+	for _, s := range l.idle {
+		l.Session.Go(s.empty)
+	}
+}
+
+// Do runs jobs of one stage, at most as many as that stage takes at once.
+func (l *Local) Do(ctx context.Context, jobs []*Job) []Result {
+	for _, job := range jobs {
+		job.Tell(Started{})
+	}
+	if jobs[0].Stage.Command != nil {
+		return []Result{l.doCommand(ctx, jobs[0])}
+	}
+	return l.doBuiltin(ctx, jobs)
+}
+
+// record stores the log and then the record of a job whose outputs are stored.
+func (l *Local) record(ctx context.Context, job *Job, outputs []artifacts.File, log io.Reader, took time.Duration) Result {
+	record := &artifacts.Record{Key: job.Entry.Key, Outputs: ledger.SortFiles(outputs), Took: took}
+	if log != nil {
+		content, err := l.Session.Put(ctx, log)
+		if err != nil {
+			return Result{Err: err}
+		}
+		record.Log, record.SecretLog = content.Digest, job.Stage.Command != nil && len(job.Stage.Command.Pass) > 0
+	}
+	return Result{record, l.Session.PutRecord(record)}
+}

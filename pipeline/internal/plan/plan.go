@@ -1,0 +1,76 @@
+// Package plan sets an experiment file against the disk. It finds the user's files, gives
+// each stage its axes, and expands the stages into tasks that are joined to their inputs.
+package plan
+
+import (
+	"slices"
+
+	"github.com/wug/wug/pipeline/internal/layout"
+	"github.com/wug/wug/pipeline/internal/spec"
+)
+
+// Plan is an experiment with its files found. It does not change.
+type Plan struct {
+	layout.Folder
+	Spec *spec.Experiment
+	// Axes are sorted by name, and Stages each come after those they read.
+	Axes    []*Axis
+	Stages  []*Stage
+	Private Private
+	// Publish is empty in a bundle.
+	Publish []*Destination
+	// Bundled is nil unless the folder came from a bundle.
+	Bundled *layout.Bundled
+
+	// listings has each distinct input once, since many stages read the same files.
+	listings map[listingKey]*Listing
+}
+
+// New finds the files that an experiment names, and gives each stage its axes.
+func New(folder layout.Folder, file *spec.Experiment) (p *Plan, err error) {
+	p = &Plan{Folder: folder, Spec: file, listings: map[listingKey]*Listing{}}
+	if p.Bundled, err = folder.ReadBundled(); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{p.findAxes, p.findInputs, p.spreadAxes, p.findPrivate, p.findDestinations} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Stage returns the stage of a name.
+func (p *Plan) Stage(name string) (*Stage, error) {
+	s, err := p.Spec.Stage(name)
+	if err != nil {
+		return nil, err
+	}
+	return p.Stages[s.Index], nil
+}
+
+// Selection is the stages that a command covers.
+type Selection struct {
+	// Named are those that the user asked for, and Needed has those that they read as well.
+	Named, Needed map[*Stage]bool
+}
+
+// Select takes the stages that are named, or all if none is.
+func (p *Plan) Select(names []string) (Selection, error) {
+	chosen := Selection{Named: map[*Stage]bool{}, Needed: map[*Stage]bool{}}
+	for _, name := range names {
+		s, err := p.Stage(name)
+		if err != nil {
+			return chosen, err
+		}
+		chosen.Named[s] = true
+	}
+	for _, s := range slices.Backward(p.Stages) {
+		chosen.Named[s] = chosen.Named[s] || len(names) == 0
+		chosen.Needed[s] = chosen.Needed[s] || chosen.Named[s]
+		for _, input := range s.Upstream {
+			chosen.Needed[input.Stage] = chosen.Needed[input.Stage] || chosen.Needed[s]
+		}
+	}
+	return chosen, nil
+}
