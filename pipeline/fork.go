@@ -57,8 +57,8 @@ func (e *Experiment) Fork(ctx context.Context, dir string) (*Experiment, error) 
 }
 
 // joinStore has the store keep what a fork needs, even if it never runs.
-func (e *Experiment) joinStore(ctx context.Context, lender *artifacts.Store) error {
-	if err := e.borrow(ctx, lender); err != nil || !e.Store.Exists() {
+func (e *Experiment) joinStore(ctx context.Context, source *artifacts.Store) error {
+	if err := e.importFrom(ctx, source); err != nil || !e.Store.Exists() {
 		return err
 	}
 	session, err := e.Store.Begin(ctx)
@@ -90,15 +90,18 @@ func (e *Experiment) forkedFiles() ([]string, error) {
 	return files, err
 }
 
-// staysBehind reports whether a folder is no part of the experiment, as an earlier fork or a bundle is not.
+// staysBehind reports whether a fork leaves a folder out: wug's or git's own, or an earlier
+// fork or bundle that holds no input.
 func (e *Experiment) staysBehind(onDisk string) bool {
 	if base := filepath.Base(onDisk); base == artifacts.FolderName || base == ".git" || onDisk == e.Store.Dir() || onDisk == e.Path(layout.RescuedName) {
 		return true
 	}
-	if _, noBundle := os.Stat(filepath.Join(onDisk, layout.PayloadName, layout.BundledInfo)); !layout.IsExperiment(onDisk) && noBundle != nil || strings.HasPrefix(onDisk, e.Path(layout.ResultsName)+string(filepath.Separator)) {
+	holds := func(file string) bool { return strings.HasPrefix(file, onDisk+string(filepath.Separator)) }
+	_, noBundle := os.Stat(filepath.Join(onDisk, layout.PayloadName, layout.BundledInfo))
+	isResult := strings.HasPrefix(onDisk, e.Path(layout.ResultsName)+string(filepath.Separator))
+	if isResult || !layout.IsExperiment(onDisk) && noBundle != nil {
 		return false
 	}
-	holds := func(file string) bool { return strings.HasPrefix(file, onDisk+string(filepath.Separator)) }
 	return !slices.ContainsFunc(slices.Collect(e.Sources), func(s plan.Source) bool { return holds(s.Origin) }) && !slices.ContainsFunc(e.Private.Files(), holds)
 }
 
@@ -119,14 +122,15 @@ func (e *Experiment) copyTo(dir, name string) error {
 	return os.Symlink(link, to)
 }
 
-// borrow copies from another store what it could restore of this experiment.
-func (e *Experiment) borrow(ctx context.Context, lender *artifacts.Store) (err error) {
-	if lender.Dir() == e.Store.Dir() {
+// importFrom copies from another store what it could restore of this experiment.
+func (e *Experiment) importFrom(ctx context.Context, source *artifacts.Store) (err error) {
+	if source.Dir() == e.Store.Dir() {
 		return nil
 	}
-	borrower, lent := *e, *e.Plan
-	borrower.Plan, lent.Store = &lent, lender
-	status, err := borrower.Status(ctx, StatusOptions{})
+	// The status is that of this experiment as if it used the other store.
+	other, otherPlan := *e, *e.Plan
+	other.Plan, otherPlan.Store = &otherPlan, source
+	status, err := other.Status(ctx, StatusOptions{})
 	if err != nil || status.Count(Restorable) == 0 {
 		return err
 	}
@@ -137,7 +141,7 @@ func (e *Experiment) borrow(ctx context.Context, lender *artifacts.Store) (err e
 	defer func() { err = errors.Join(err, session.Close()) }()
 	return parallel.For(ctx, len(status.Tasks), func(i int) error {
 		if t := status.Tasks[i]; t.State == Restorable {
-			if err := session.Import(ctx, lender, t.Entry.Key, t.Entry.Outputs); !errors.Is(err, artifacts.ErrMiss) {
+			if err := session.Import(ctx, source, t.Entry.Key, t.Entry.Outputs); !errors.Is(err, artifacts.ErrMiss) {
 				return err
 			}
 		}

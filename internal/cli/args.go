@@ -34,6 +34,29 @@ func takes(fewest, most int) cobra.PositionalArgs {
 	}
 }
 
+// withJSON gives a command the flag --json.
+func withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Bool("json", false, "print one JSON object")
+	return cmd
+}
+
+func wantsJSON(cmd *cobra.Command) bool { return cmd.Flag("json").Value.String() == "true" }
+
+func addSetFlag(cmd *cobra.Command, set *[]string, usage string) {
+	cmd.Flags().StringArrayVar(set, "set", nil, usage+": `STAGE.PARAMETER=VALUE` or AXIS=VALUES (repeatable)")
+}
+
+// addJobsFlag adds -j, and checks its value before the command runs.
+func addJobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().IntVarP(jobs, "jobs", "j", 0, "run at most `N` tasks at once (default: one for each processor)")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if cmd.Flags().Changed("jobs") && *jobs < 1 {
+			return problem.Errorf("-j must be at least 1").Hintf("leave it out to use every processor")
+		}
+		return nil
+	}
+}
+
 // folder returns the folder that a command's optional argument names.
 func folder(args []string) string {
 	if len(args) == 0 {

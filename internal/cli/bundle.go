@@ -6,7 +6,6 @@ import (
 	"io"
 	"text/tabwriter"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/wug/wug/internal/problem"
@@ -18,8 +17,8 @@ const mostBundleWarnings = 20
 
 type bundleFlags struct {
 	bundle.Options
-	output       string
-	list, asJSON bool
+	output string
+	list   bool
 }
 
 func newBundle() *cobra.Command {
@@ -40,8 +39,7 @@ such as .env, that came in with a folder.`,
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the bundle to `PATH`: a zip if it ends in .zip, and else a folder")
 	cmd.Flags().BoolVar(&flags.Anonymous, "anonymous", false, "leave out the authors, and warn where their names still appear")
 	cmd.Flags().BoolVar(&flags.list, "list", false, "show what would go in, and write nothing")
-	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON object")
-	return cmd
+	return withJSON(cmd)
 }
 
 func runBundle(cmd *cobra.Command, args []string, flags bundleFlags) error {
@@ -65,7 +63,7 @@ func runBundle(cmd *cobra.Command, args []string, flags bundleFlags) error {
 	}
 	printBundleAdvice(cmd.ErrOrStderr(), b, flags.list)
 	switch out := cmd.OutOrStdout(); {
-	case flags.asJSON:
+	case wantsJSON(cmd):
 		return printJSON(out, struct {
 			Path string `json:"path,omitempty"`
 			*bundle.Bundle
@@ -105,7 +103,7 @@ func printBundleAdvice(w io.Writer, b *bundle.Bundle, all bool) {
 func printMembers(w io.Writer, b *bundle.Bundle) error {
 	table := tabwriter.NewWriter(w, 0, 0, 0, ' ', tabwriter.AlignRight)
 	for _, m := range b.Members {
-		fmt.Fprintf(table, "%s\t  %s\n", humanize.Bytes(uint64(m.Size)), m.Path)
+		fmt.Fprintf(table, "%s\t  %s\n", byteSize(m.Size), m.Path)
 	}
 	for _, f := range b.Withheld {
 		fmt.Fprintf(table, "digest only\t  %s\n", f.Path)
@@ -115,7 +113,7 @@ func printMembers(w io.Writer, b *bundle.Bundle) error {
 }
 
 func bundleTotals(b *bundle.Bundle) string {
-	totals := count(len(b.Members), "file") + ", " + humanize.Bytes(uint64(b.Size())) + " unpacked"
+	totals := count(len(b.Members), "file") + ", " + byteSize(b.Size()) + " unpacked"
 	if len(b.Withheld) > 0 {
 		totals += "; " + count(len(b.Withheld), "file") + " by digest only"
 	}

@@ -27,6 +27,14 @@ const (
 // errNo ends a command that has already said what failed, or what is stale or different.
 var errNo = errors.New("the answer is no")
 
+// answer ends a command that has printed its findings: with its error, or else with errNo unless ok.
+func answer(ok bool, err error) error {
+	if err == nil && !ok {
+		return errNo
+	}
+	return err
+}
+
 // Main runs the command that the process's arguments name, and returns its exit status.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)

@@ -68,7 +68,8 @@ func (f *clusterFlags) site() (*pipeline.Slurm, error) {
 	return site, nil
 }
 
-// watchHangUp tells a lost connection, which should not cost queued work, from Ctrl-C.
+// watchHangUp returns a test for whether the run was stopped by a lost connection rather
+// than by Ctrl-C. Only Ctrl-C should cancel the queued jobs.
 func watchHangUp() func() bool {
 	hangUps := make(chan os.Signal, 1)
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -18,8 +18,8 @@ import (
 )
 
 type diffFlags struct {
-	all, json bool
-	html      string
+	all  bool
+	html string
 }
 
 func newDiff() *cobra.Command {
@@ -42,8 +42,7 @@ Exit status: 0 same, 1 different.`,
 	}
 	cmd.Flags().BoolVar(&f.all, "all", false, "show every changed cell, line and file, not one screen")
 	cmd.Flags().StringVar(&f.html, "html", "", "also write `FILE`, one offline page with the figures side by side and nothing private")
-	addJSONFlag(cmd, &f.json)
-	return cmd
+	return withJSON(cmd)
 }
 
 func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
@@ -72,15 +71,12 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if f.json {
+	if wantsJSON(cmd) {
 		err = printJSON(cmd.OutOrStdout(), d)
 	} else {
 		err = printDiff(cmd.OutOrStdout(), d, f.all)
 	}
-	if err == nil && !d.Same {
-		return errNo
-	}
-	return err
+	return answer(d.Same, err)
 }
 
 func openSides(ctx context.Context, names [2]string) (sides [2]*snapshot.Snapshot, _ error) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/wug/wug/internal/cells"
 	"github.com/wug/wug/internal/fold"
@@ -46,15 +45,9 @@ func (t *diffText) table(table *diff.Table) {
 		most /= 4 // the room goes to the tables that were made to be read
 	}
 	t.changes(table.Cells, s.Changes, most)
-	for _, rows := range []struct {
-		state cells.State
-		n     int
-	}{{cells.Added, len(s.AddedRows)}, {cells.Removed, len(s.RemovedRows)}} {
-		if rows.n > 0 {
-			t.rows(table.Cells, rows.state, min(rows.n, most))
-			t.abridged = t.abridged || rows.n > most
-		}
-	}
+	t.rows(table.Cells, cells.Added, min(len(s.AddedRows), most))
+	t.rows(table.Cells, cells.Removed, min(len(s.RemovedRows), most))
+	t.abridged = t.abridged || max(len(s.AddedRows), len(s.RemovedRows)) > most
 }
 
 func tableTally(s cells.Summary) string {
@@ -98,8 +91,7 @@ func (t *diffText) changes(c *cells.Comparison, changes []cells.Change, most int
 	if len(changes) > most {
 		changes, t.abridged = mostTelling(changes, most), true
 	}
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	var rows [][]string
 	for _, change := range changes {
 		old, now, difference, spread := change.Old, change.New, "", ""
 		if change.Difference != nil {
@@ -115,64 +107,53 @@ func (t *diffText) changes(c *cells.Comparison, changes []cells.Change, most int
 			}
 		}
 		label := cmp.Or(c.Label(c.Rows[change.Row]), "row "+strconv.Itoa(change.Row+1))
-		fmt.Fprintf(columns, "%s\t%s\t%s\t-> %s\t%s\t%s\n", t.short(label), t.short(change.Column), t.short(old), t.short(now), difference, spread)
+		rows = append(rows, []string{t.short(label), t.short(change.Column), t.short(old), "-> " + t.short(now), difference, spread})
 	}
-	columns.Flush()
-	for line := range strings.Lines(text.String()) {
-		t.linef("  %s", strings.TrimRight(line, " \n"))
-	}
+	t.columns("  ", rows)
 }
 
 // mostTelling picks the largest changes of their columns. Those with a spread
 // come first, and count double if they are beyond it.
-func mostTelling(changes []cells.Change, most int) []cells.Change {
+func mostTelling(changes []cells.Change, most int) (picked []cells.Change) {
 	largest := map[string]float64{}
 	for _, c := range changes {
 		if c.Difference != nil {
 			largest[c.Column] = max(largest[c.Column], math.Abs(*c.Difference))
 		}
 	}
-	weight := func(c cells.Change) float64 {
-		if c.Difference == nil {
-			return 1
-		}
-		share := math.Abs(*c.Difference) / largest[c.Column]
-		switch {
-		case c.Beyond():
-			return 1 + 2*share
-		case c.Spread != nil:
-			return 1 + share
-		}
-		return share
-	}
 	weights := make([]float64, len(changes))
-	heavierFirst := func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), a-b) }
-	// Only a screenful of what may be millions is kept in order.
-	var order []int
 	for i, c := range changes {
-		weights[i] = weight(c)
-		if at, _ := slices.BinarySearchFunc(order, i, heavierFirst); at < most {
-			order = slices.Insert(order[:min(len(order), most-1)], at, i)
+		if c.Difference == nil {
+			weights[i] = 1
+			continue
+		}
+		switch share := math.Abs(*c.Difference) / largest[c.Column]; {
+		case c.Beyond():
+			weights[i] = 1 + 2*share
+		case c.Spread != nil:
+			weights[i] = 1 + share
+		default:
+			weights[i] = share
 		}
 	}
-	picked := make([]cells.Change, most)
-	for n, i := range slices.Sorted(slices.Values(order)) {
-		picked[n] = changes[i]
+	for _, i := range fold.Heaviest(weights, most) {
+		picked = append(picked, changes[i])
 	}
 	return picked
 }
 
 // rows shows the first rows that only one side has.
 func (t *diffText) rows(c *cells.Comparison, state cells.State, most int) {
-	for _, row := range c.Rows {
-		if row.State != state || most == 0 {
+	for i := 0; most > 0 && i < len(c.Rows); i++ {
+		row := c.Rows[i]
+		if row.State != state {
 			continue
 		}
 		most--
 		var values []string
-		for i, cell := range row.Cells {
+		for j, cell := range row.Cells {
 			value := cell.Old + cell.New
-			if old, now := cell.Numbers(); !c.Columns[i].Key && (!math.IsNaN(old) || !math.IsNaN(now)) {
+			if old, now := cell.Numbers(); !c.Columns[j].Key && (!math.IsNaN(old) || !math.IsNaN(now)) {
 				if value = rounded(now, 4); state == cells.Removed {
 					value = rounded(old, 4)
 				}
@@ -192,7 +173,7 @@ func (t *diffText) short(text string) string {
 	return printable(cmp.Or(text, `""`))
 }
 
-// apart rounds two numbers as far as leaves them different.
+// apart rounds two numbers, with enough digits to tell them apart.
 func apart(old, now float64) (string, string) {
 	digits := 4
 	for digits < 17 && rounded(old, digits) == rounded(now, digits) {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
 
@@ -105,6 +106,19 @@ func printable(s string) string {
 	}, s)
 }
 
+// columns adds rows whose cells are aligned.
+func (t *diffText) columns(indent string, rows [][]string) {
+	var text strings.Builder
+	aligned := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(aligned, strings.Join(row, "\t"))
+	}
+	aligned.Flush()
+	for line := range strings.Lines(text.String()) {
+		t.linef("%s%s", indent, strings.TrimRight(line, " \n"))
+	}
+}
+
 // wrap adds all the words, on as many lines as they need.
 func (t *diffText) wrap(line string, words []string, separator string) {
 	for i, word := range words {
@@ -159,7 +173,7 @@ func (t *diffText) inputs() {
 	t.list("  ", lines, 8+2*t.detail)
 }
 
-// patch returns the lines of a unified diff. Its context needs room to spare.
+// patch returns the lines of a unified diff. The unchanged ones are left out if room is short.
 func (t *diffText) patch(hunks string) (lines []string) {
 	const roomy = 12
 	for line := range strings.Lines(hunks) {
@@ -232,7 +246,7 @@ func (t *diffText) figures() {
 	t.names("other results", names)
 }
 
-// names lists paths by their state, with a folder said once for its neighbours.
+// names lists paths by their state, and leaves out a folder that is the same as the one before.
 func (t *diffText) names(what string, byState map[cells.State][]string) {
 	for _, state := range []cells.State{cells.Changed, cells.Added, cells.Removed} {
 		words, last := t.folded(byState[state]), ""
@@ -254,20 +268,11 @@ func (t *diffText) folded(paths []string) (names []string) {
 	if t.all {
 		return slices.Clone(paths)
 	}
-	var order []string
-	alike := map[string][]string{}
-	for _, p := range paths {
-		general := fold.AnyTask(p)
-		if alike[general] == nil {
-			order = append(order, general)
-		}
-		alike[general] = append(alike[general], p)
-	}
-	for _, general := range order {
-		if n := len(alike[general]); n > 1 {
-			names = append(names, fmt.Sprintf("%s (%d)", general, n))
+	for _, alike := range fold.Group(paths, fold.AnyTask) {
+		if len(alike) > 1 {
+			names = append(names, fmt.Sprintf("%s (%d)", fold.AnyTask(alike[0]), len(alike)))
 		} else {
-			names = append(names, alike[general][0])
+			names = append(names, alike[0])
 		}
 	}
 	return names

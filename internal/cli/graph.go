@@ -21,7 +21,6 @@ func newGraph() *cobra.Command {
 	}
 	names := slices.Sorted(maps.Keys(formats))
 	var format string
-	var json bool
 	cmd := &cobra.Command{
 		Use:   "graph [DIR]",
 		Short: "Show the stages, and what each reads",
@@ -41,7 +40,7 @@ files that it reads. Many files fold into their folder; --json lists them all.`,
 				return err
 			}
 			graph := graphview.New(e)
-			if json {
+			if wantsJSON(cmd) {
 				return printJSON(cmd.OutOrStdout(), graph)
 			}
 			_, err = io.WriteString(cmd.OutOrStdout(), render(graph))
@@ -49,8 +48,7 @@ files that it reads. Many files fold into their folder; --json lists them all.`,
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "print as `FORMAT`: text, dot (Graphviz), mermaid or svg")
-	addJSONFlag(cmd, &json)
-	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	withJSON(cmd).MarkFlagsMutuallyExclusive("format", "json")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }

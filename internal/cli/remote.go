@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -37,7 +38,7 @@ func openRemote(cmd *cobra.Command) (*remote.Remote, error) {
 	return remote.Open(address)
 }
 
-// runRemote returns the remote of a run, or nil, and has the display tell of its troubles.
+// runRemote returns the remote of a run, or nil, and has its warnings shown on the display.
 func runRemote(cmd *cobra.Command, display *progress) (pipeline.Remote, error) {
 	r, err := openRemote(cmd)
 	if r == nil || err != nil {
@@ -56,9 +57,8 @@ func runRemote(cmd *cobra.Command, display *progress) (pipeline.Remote, error) {
 
 func newStorePush() *cobra.Command {
 	var options store.PushOptions
-	t := transfer{verb: "pushed", print: printPush}
-	t.move = func(cmd *cobra.Command, e *pipeline.Experiment, r *remote.Remote) (*store.Report, error) {
-		return store.Push(cmd.Context(), e, r, options, &t.progress)
+	push := func(ctx context.Context, e *pipeline.Experiment, to *remote.Remote, progress *store.Progress) (*store.Report, error) {
+		return store.Push(ctx, e, to, options, progress)
 	}
 	cmd := &cobra.Command{
 		Use:   "push [DIR]",
@@ -72,15 +72,11 @@ The log of a stage that has variables under pass is never pushed.
 	}
 	cmd.Flags().BoolVar(&options.Private, "private", false, "push what is private too")
 	cmd.Flags().BoolVar(&options.Check, "check", false, "read back what the remote has already, and repair any damage")
-	return t.attach(cmd, "push to")
+	return transfer{"pushed", push, printPush}.attach(cmd, "push to")
 }
 
 func newStorePull() *cobra.Command {
-	t := transfer{verb: "pulled", print: printPull}
-	t.move = func(cmd *cobra.Command, e *pipeline.Experiment, r *remote.Remote) (*store.Report, error) {
-		return store.Pull(cmd.Context(), e, r, &t.progress)
-	}
-	return t.attach(&cobra.Command{
+	return transfer{"pulled", store.Pull, printPull}.attach(&cobra.Command{
 		Use:   "pull [DIR]",
 		Short: "Fetch an experiment's results from a shared folder or S3",
 		Long: `Bring into the store each result that DIR needs and the remote has, so that wug run need
@@ -94,21 +90,17 @@ not compute it. All is checked on arrival, and exit status 1 says that some was 
 // transfer is what push and pull have in common.
 type transfer struct {
 	verb  string
-	move  func(*cobra.Command, *pipeline.Experiment, *remote.Remote) (*store.Report, error)
+	move  func(context.Context, *pipeline.Experiment, *remote.Remote, *store.Progress) (*store.Report, error)
 	print func(io.Writer, *pipeline.Experiment, *store.Report)
-
-	json     bool
-	progress store.Progress
 }
 
-func (t *transfer) attach(cmd *cobra.Command, usage string) *cobra.Command {
+func (t transfer) attach(cmd *cobra.Command, usage string) *cobra.Command {
 	cmd.Args, cmd.RunE = takes(0, 1), t.run
 	addRemoteFlag(cmd, usage)
-	addJSONFlag(cmd, &t.json)
-	return cmd
+	return withJSON(cmd)
 }
 
-func (t *transfer) run(cmd *cobra.Command, args []string) error {
+func (t transfer) run(cmd *cobra.Command, args []string) error {
 	r, err := openRemote(cmd)
 	if r == nil || err != nil {
 		return cmp.Or[error](err, problem.Errorf("no remote is set").Hintf("give --remote a folder or s3://bucket/prefix, or set WUG_REMOTE"))
@@ -117,18 +109,18 @@ func (t *transfer) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	start := time.Now()
-	out, stop := showTransfer(os.Stderr, &t.progress, r)
+	start, progress := time.Now(), new(store.Progress)
+	out, stop := showTransfer(os.Stderr, progress, r)
 	var damaged atomic.Int64
 	r.Damaged = func(name string) {
 		damaged.Add(1)
 		fmt.Fprintf(out, "wug: %s/%s is damaged\n", r.Address, name)
 	}
-	report, err := t.move(cmd, e, r)
+	report, err := t.move(cmd.Context(), e, r, progress)
 	if stop(); err != nil {
 		return err
 	}
-	if w := cmd.OutOrStdout(); t.json {
+	if w := cmd.OutOrStdout(); wantsJSON(cmd) {
 		err = printJSON(w, report)
 	} else {
 		fmt.Fprintf(w, "%s %s, %s, in %s\n", t.verb, count(report.Moved.Files, "file"), byteSize(report.Moved.Bytes), brief(time.Since(start)))
@@ -141,27 +133,21 @@ func (t *transfer) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func printTasks(w io.Writer, what string, ids []string) {
-	if len(ids) > 0 {
-		fmt.Fprintf(w, "%s: %s\n", what, fold.Few(ids, 4))
-	}
-}
-
 func printPush(w io.Writer, _ *pipeline.Experiment, r *store.Report) {
 	fmt.Fprintf(w, "%s has the results of %d of %s\n", nearPath(r.Remote), r.Shared, count(r.Tasks, "task"))
 	if r.Moved.Repaired > 0 {
 		fmt.Fprintf(w, "repaired %s\n", count(r.Moved.Repaired, "damaged file"))
 	}
-	printTasks(w, "replaced other outputs for the same work", r.Replaced)
-	printTasks(w, "not pushed without --private", r.Private)
-	printTasks(w, "pushed without their logs, which may hold secrets", r.WithoutLog)
-	printTasks(w, "not pushed, since they differ from the lock", r.Drifted)
-	printTasks(w, "not pushed, since they are not up to date", r.Lacking)
+	printFew(w, "replaced other outputs for the same work: ", r.Replaced, 4)
+	printFew(w, "not pushed without --private: ", r.Private, 4)
+	printFew(w, "pushed without their logs, which may hold secrets: ", r.WithoutLog, 4)
+	printFew(w, "not pushed, since they differ from the lock: ", r.Drifted, 4)
+	printFew(w, "not pushed, since they are not up to date: ", r.Lacking, 4)
 }
 
 func printPull(w io.Writer, e *pipeline.Experiment, r *store.Report) {
 	fmt.Fprintf(w, "the results of %d of %s are here\n", r.Shared, count(r.Tasks, "task"))
-	printTasks(w, "not found on the remote", r.Lacking)
+	printFew(w, "not found on the remote: ", r.Lacking, 4)
 	if len(r.Lacking) > 0 && len(r.UncheckedTools) > 0 {
 		fmt.Fprintf(w, "some keys need tools, which only a run may start in a new folder: %s\nto fetch the rest: %s\n",
 			fold.Few(r.UncheckedTools, 3), commandLine("run", e.Shown, "--remote", r.Remote))

@@ -15,9 +15,9 @@ import (
 
 type runFlags struct {
 	pipeline.RunOptions
-	cluster      clusterFlags
-	set          []string
-	dryRun, json bool
+	cluster clusterFlags
+	set     []string
+	dryRun  bool
 }
 
 func newRun() *cobra.Command {
@@ -44,33 +44,21 @@ inputs but writes other outputs, that is drift: the lock stays, and the status i
 	flags.BoolVar(&f.Frozen, "frozen", false, "fail if the lock would change; --set is not saved")
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "say what would run, and why; --set is not saved")
 	flags.BoolVarP(&f.KeepGoing, "keep-going", "k", false, "after a failure, go on with the tasks that do not need the failed one")
-	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "run at most `N` tasks at once (default: one for each processor)")
+	addJobsFlag(cmd, &f.Jobs)
 	f.cluster.add(cmd)
 	addRemoteFlag(cmd, "before computing a result, look for it in")
-	addJSONFlag(cmd, &f.json)
 	cmd.MarkFlagsMutuallyExclusive("accept", "frozen")
-	return cmd
-}
-
-func addSetFlag(cmd *cobra.Command, set *[]string, usage string) {
-	cmd.Flags().StringArrayVar(set, "set", nil, usage+": `STAGE.PARAMETER=VALUE` or AXIS=VALUES (repeatable)")
-}
-
-func addJSONFlag(cmd *cobra.Command, json *bool) {
-	cmd.Flags().BoolVar(json, "json", false, "print one JSON object")
+	return withJSON(cmd)
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
-	if cmd.Flags().Changed("jobs") && f.Jobs < 1 {
-		return problem.Errorf("-j must be at least 1").Hintf("leave it out to use every processor")
-	}
 	start := time.Now()
 	e, err := open(args, f.set)
 	if err != nil {
 		return err
 	}
 	if f.dryRun {
-		return f.foresee(cmd, e)
+		return f.preview(cmd, e)
 	}
 	if f.Slurm, err = f.cluster.site(); err != nil {
 		return err
@@ -86,7 +74,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printTrouble(os.Stderr, e, summary)
-	if f.json {
+	if wantsJSON(cmd) {
 		err = cmp.Or(err, printJSON(cmd.OutOrStdout(), runJSON(e, summary)))
 	} else {
 		printSummary(cmd.OutOrStdout(), e, summary, time.Since(start))
@@ -96,16 +84,13 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 			return problem.Errorf("the results are in place, but nothing was copied to %s", copies.Folder)
 		}
 	}
-	if err == nil && !summary.OK() {
-		return errNo
-	}
-	return err
+	return answer(summary.OK(), err)
 }
 
-// foresee is a dry run. That there is work to do is no failure, unless the run is frozen.
-func (f *runFlags) foresee(cmd *cobra.Command, e *pipeline.Experiment) error {
+// preview is a dry run. That there is work to do is no failure, unless the run is frozen.
+func (f *runFlags) preview(cmd *cobra.Command, e *pipeline.Experiment) error {
 	printEdits(e, false)
-	status, err := reportStatus(cmd, e, pipeline.StatusOptions{Stages: f.Stages, Force: f.Force}, f.json)
+	status, err := reportStatus(cmd, e, pipeline.StatusOptions{Stages: f.Stages, Force: f.Force})
 	if err == nil && f.Frozen && status.Lock.State != pipeline.LockMatches {
 		printLock(os.Stderr, e, status.Lock)
 		return errNo

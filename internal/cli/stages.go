@@ -13,7 +13,7 @@ import (
 )
 
 func newStages() *cobra.Command {
-	var asJSON, asSchema bool
+	var asSchema bool
 	cmd := &cobra.Command{
 		Use:   "stages [NAME]",
 		Short: "List the built-in stages, or the parameters of one",
@@ -26,26 +26,20 @@ func newStages() *cobra.Command {
 			case asSchema && len(args) > 0:
 				return problem.Errorf("--schema describes a whole experiment file").Hintf("leave out %s", args[0])
 			case asSchema:
-				return printSchema(out)
+				schema, err := reference.Schema(wug.Stages())
+				if err == nil {
+					_, err = out.Write(schema)
+				}
+				return err
 			case len(args) > 0:
-				return printBuiltin(out, args[0], asJSON)
+				return printBuiltin(out, args[0], wantsJSON(cmd))
 			default:
-				return printBuiltins(out, asJSON)
+				return printBuiltins(out, wantsJSON(cmd))
 			}
 		},
 	}
-	addJSONFlag(cmd, &asJSON)
 	cmd.Flags().BoolVar(&asSchema, "schema", false, "print a JSON Schema of experiment.yaml, for editors")
-	return cmd
-}
-
-func printSchema(w io.Writer) error {
-	schema, err := reference.Schema(wug.Stages())
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(schema)
-	return err
+	return withJSON(cmd)
 }
 
 func printBuiltin(w io.Writer, name string, asJSON bool) error {

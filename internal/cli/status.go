@@ -16,7 +16,6 @@ import (
 
 func newStatus() *cobra.Command {
 	var options pipeline.StatusOptions
-	var json bool
 	cmd := &cobra.Command{
 		Use:   "status [DIR]",
 		Short: "Say what is stale, and which parameter, file or code made it so",
@@ -29,24 +28,20 @@ nothing. The exit status is 0 if all is up to date and matches the lock, and els
 			if err != nil {
 				return err
 			}
-			status, err := reportStatus(cmd, e, options, json)
-			if err == nil && (!status.UpToDate() || !status.Published()) {
-				return errNo
-			}
-			return err
+			status, err := reportStatus(cmd, e, options)
+			return answer(err == nil && status.UpToDate() && status.Published(), err)
 		},
 	}
 	cmd.Flags().StringArrayVar(&options.Stages, "stage", nil, "look only at this `STAGE` and what it needs (repeatable)")
-	addJSONFlag(cmd, &json)
-	return cmd
+	return withJSON(cmd)
 }
 
-func reportStatus(cmd *cobra.Command, e *pipeline.Experiment, options pipeline.StatusOptions, json bool) (*pipeline.Status, error) {
+func reportStatus(cmd *cobra.Command, e *pipeline.Experiment, options pipeline.StatusOptions) (*pipeline.Status, error) {
 	status, err := e.Status(cmd.Context(), options)
 	if err != nil {
 		return nil, err
 	}
-	if json {
+	if wantsJSON(cmd) {
 		return status, printJSON(cmd.OutOrStdout(), newStatusJSON(status))
 	}
 	printStatus(cmd.OutOrStdout(), e, status)
@@ -58,9 +53,7 @@ func printStatus(w io.Writer, e *pipeline.Experiment, s *pipeline.Status) {
 	for _, line := range lines {
 		fmt.Fprintf(w, "%-10s %s: %s%s\n", line.state, line.stage, line.cause, line.details())
 	}
-	if len(s.Orphans) > 0 {
-		fmt.Fprintf(w, "%-10s %s\n", "to remove", fold.Few(s.Orphans, 3))
-	}
+	printFew(w, "to remove  ", s.Orphans, 3)
 	for _, r := range s.Copies {
 		printCopiesDue(w, r)
 	}
@@ -76,9 +69,7 @@ func printStatus(w io.Writer, e *pipeline.Experiment, s *pipeline.Status) {
 		}
 	}
 	fmt.Fprintln(w, strings.Join(parts, ", "))
-	if len(s.UncheckedTools) > 0 {
-		fmt.Fprintf(w, "tools unchecked until you have run this folder with them: %s\n", fold.Few(s.UncheckedTools, 3))
-	}
+	printFew(w, "tools unchecked until you have run this folder with them: ", s.UncheckedTools, 3)
 	switch {
 	case s.Lock.State == pipeline.LockDrifted:
 		printLock(os.Stderr, e, s.Lock)
@@ -94,18 +85,12 @@ func printCopiesDue(w io.Writer, r pipeline.Copies) {
 	if r.Problem != "" {
 		fmt.Fprintf(w, "%-10s %s: %s\n", "no copy to", r.Folder, r.Problem)
 	}
-	if len(r.Copy) > 0 {
-		fmt.Fprintf(w, "%-10s %s: %s\n", "to copy", r.Folder, fold.Few(r.Copy, 6))
-	}
-	if len(r.Waiting) > 0 {
-		fmt.Fprintf(w, "%-10s %s: what changes in %s\n", "to copy", r.Folder, fold.Few(r.Waiting, 6))
-	}
-	if len(r.Remove) > 0 {
-		fmt.Fprintf(w, "%-10s %s: %s\n", "to remove", r.Folder, fold.Few(r.Remove, 6))
-	}
+	printFew(w, "to copy    "+r.Folder+": ", r.Copy, 6)
+	printFew(w, "to copy    "+r.Folder+": what changes in ", r.Waiting, 6)
+	printFew(w, "to remove  "+r.Folder+": ", r.Remove, 6)
 }
 
-// statusLine is the tasks of one stage that stand alike.
+// statusLine is the tasks of one stage that have the same state and cause.
 type statusLine struct {
 	stage, cause string
 	state        pipeline.State
@@ -113,32 +98,28 @@ type statusLine struct {
 	took         time.Duration
 }
 
-// foldStatus gives a line for each cause in each stage, but for a stage with
-// many, one for all the rest.
-func foldStatus(tasks []*pipeline.TaskStatus) []*statusLine {
+// foldStatus gives a line for each cause in each stage. After a stage's first few
+// lines, its remaining causes share one.
+func foldStatus(tasks []*pipeline.TaskStatus) (all []*statusLine) {
 	const mostInStage = 8
-	var lines []*statusLine
-	first := 0 // of the current stage
-	for _, t := range tasks {
-		if t.State == pipeline.Current {
-			continue
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t *pipeline.TaskStatus) bool { return t.State == pipeline.Current })
+	for _, ofStage := range fold.Group(tasks, func(t *pipeline.TaskStatus) *pipeline.Stage { return t.Stage }) {
+		var lines []*statusLine
+		for _, t := range ofStage {
+			cause := t.Cause()
+			alike := func(l *statusLine) bool { return l.state == t.State && l.cause == cause }
+			if len(lines) >= mostInStage && !slices.ContainsFunc(lines, alike) {
+				cause = "other causes, which --json lists"
+			}
+			i := slices.IndexFunc(lines, alike)
+			if i < 0 {
+				i, lines = len(lines), append(lines, &statusLine{stage: t.Stage.Name, cause: cause, state: t.State})
+			}
+			lines[i].ids, lines[i].took = append(lines[i].ids, t.ID), lines[i].took+t.Took
 		}
-		if first < len(lines) && lines[first].stage != t.Stage.Name {
-			first = len(lines)
-		}
-		cause := t.Cause()
-		alike := func(l *statusLine) bool { return l.state == t.State && l.cause == cause }
-		if len(lines)-first >= mostInStage && !slices.ContainsFunc(lines[first:], alike) {
-			cause = "other causes, which --json lists"
-		}
-		i := slices.IndexFunc(lines[first:], alike)
-		if i < 0 {
-			i, lines = len(lines)-first, append(lines, &statusLine{stage: t.Stage.Name, cause: cause, state: t.State})
-		}
-		line := lines[first+i]
-		line.ids, line.took = append(line.ids, t.ID), line.took+t.Took
+		all = append(all, lines...)
 	}
-	return lines
+	return all
 }
 
 func (l *statusLine) details() string {

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/wug/wug/internal/realpath"
 	"github.com/wug/wug/pipeline/store"
 )
 
@@ -26,8 +27,7 @@ func newStore() *cobra.Command {
 }
 
 func newStoreCheck() *cobra.Command {
-	var json bool
-	cmd := &cobra.Command{
+	return withJSON(&cobra.Command{
 		Use:   "check [DIR]",
 		Short: "Read all that the store has, and set damage aside",
 		Long: `Read every object and record in the store that DIR uses. Damage is set aside, and
@@ -43,19 +43,14 @@ repaired from the results where they are intact. Exit status 1 says that there w
 			if report == nil {
 				return err
 			}
-			if json {
+			if wantsJSON(cmd) {
 				err = cmp.Or(err, printJSON(cmd.OutOrStdout(), report))
 			} else {
 				printCheck(cmd.OutOrStdout(), report)
 			}
-			if err == nil && len(report.Faults) > 0 {
-				return errNo
-			}
-			return err
+			return answer(len(report.Faults) == 0, err)
 		},
-	}
-	addJSONFlag(cmd, &json)
-	return cmd
+	})
 }
 
 func printCheck(w io.Writer, report *store.CheckReport) {
@@ -97,8 +92,8 @@ func byteSize(n int64) string { return humanize.Bytes(uint64(n)) }
 // nearPath shortens a path that is below the current folder.
 func nearPath(path string) string {
 	here, _ := os.Getwd() // without it, the path stays whole
-	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-		return relative
+	if name, ok := realpath.Below(here, path); ok {
+		return filepath.FromSlash(name)
 	}
 	return path
 }

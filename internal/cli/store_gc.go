@@ -15,7 +15,6 @@ import (
 )
 
 func newStoreGC() *cobra.Command {
-	var json bool
 	options := store.GCOptions{OlderThan: store.DefaultAge}
 	cmd := &cobra.Command{
 		Use:   "gc [DIR]",
@@ -34,7 +33,7 @@ used lately. It does not start while a run is using the store.`,
 			if report == nil {
 				return err
 			}
-			if json {
+			if wantsJSON(cmd) {
 				return cmp.Or(err, printJSON(cmd.OutOrStdout(), report))
 			}
 			printGC(cmd.OutOrStdout(), report, folder(args))
@@ -44,8 +43,7 @@ used lately. It does not start while a run is using the store.`,
 	cmd.Flags().Var((*age)(&options.OlderThan), "older-than", "remove only what was not used for this long, such as 7d, 12h or 0")
 	cmd.Flags().StringArrayVar(&options.Forget, "forget", nil, "stop keeping results for the bundle or absent experiment at `PATH`")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would be removed, and change nothing")
-	addJSONFlag(cmd, &json)
-	return cmd
+	return withJSON(cmd)
 }
 
 func printGC(w io.Writer, report *store.GCReport, dir string) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,45 +61,30 @@ func printSummary(w io.Writer, e *pipeline.Experiment, s *pipeline.Summary, took
 		fmt.Fprintf(w, "results in %s do not match the lock\n", where)
 	}
 	for _, r := range s.Copies {
-		printCopiesMade(w, r)
-	}
-}
-
-func printCopiesMade(w io.Writer, r pipeline.Copies) {
-	if len(r.Copy) > 0 {
-		fmt.Fprintf(w, "copied to %s: %s\n", r.Folder, fold.Few(r.Copy, 6))
-	}
-	if len(r.Remove) > 0 {
-		fmt.Fprintf(w, "removed from %s: %s\n", r.Folder, fold.Few(r.Remove, 6))
-	}
-	if len(r.Waiting) > 0 {
-		fmt.Fprintf(w, "not copied to %s, since they are not up to date: %s\n", r.Folder, fold.Few(r.Waiting, 6))
+		printFew(w, "copied to "+r.Folder+": ", r.Copy, 6)
+		printFew(w, "removed from "+r.Folder+": ", r.Remove, 6)
+		printFew(w, "not copied to "+r.Folder+", since they are not up to date: ", r.Waiting, 6)
 	}
 }
 
 // tally counts an outcome, and says which stages had it: "4 ran (train x3, tables)".
 func tally(s *pipeline.Summary, outcome pipeline.Outcome) string {
-	var stages []string
-	counts := map[string]int{}
-	for _, t := range s.Tasks {
-		if t.Outcome == outcome {
-			if counts[t.Stage.Name]++; counts[t.Stage.Name] == 1 {
-				stages = append(stages, t.Stage.Name)
-			}
-		}
-	}
-	if len(stages) == 0 {
+	tasks := slices.DeleteFunc(slices.Clone(s.Tasks), func(t *pipeline.TaskResult) bool { return t.Outcome != outcome })
+	if len(tasks) == 0 {
 		return "0 " + string(outcome)
 	}
-	for i, name := range stages {
-		if counts[name] > 1 {
-			stages[i] = fmt.Sprintf("%s x%d", name, counts[name])
+	var stages []string
+	for _, group := range fold.Group(tasks, func(t *pipeline.TaskResult) *pipeline.Stage { return t.Stage }) {
+		name := group[0].Stage.Name
+		if len(group) > 1 {
+			name += fmt.Sprintf(" x%d", len(group))
 		}
+		stages = append(stages, name)
 	}
-	return fmt.Sprintf("%d %s (%s)", s.Count(outcome), outcome, fold.Few(stages, 6))
+	return fmt.Sprintf("%d %s (%s)", len(tasks), outcome, fold.Few(stages, 6))
 }
 
-// printTrouble tells of all that needs the user's attention, tasks' failures aside.
+// printTrouble reports what needs the user's attention. Failed tasks were reported as they ended.
 func printTrouble(w io.Writer, e *pipeline.Experiment, s *pipeline.Summary) {
 	for _, r := range s.Rescued {
 		fmt.Fprintf(w, "wug: %s was edited, and has moved to %s\n",
@@ -117,22 +103,14 @@ func printTrouble(w io.Writer, e *pipeline.Experiment, s *pipeline.Summary) {
 }
 
 func printLock(w io.Writer, e *pipeline.Experiment, lock pipeline.LockReport) {
-	if len(lock.Allowed) > 0 {
-		fmt.Fprintf(w, "other bytes than the lock's, as compare allows: %s\n", fold.Few(lock.Allowed, 3))
-	}
-	if len(lock.NotChecked) > 0 {
-		fmt.Fprintf(w, "not checked, since the lock's bytes are not here to compare with: %s\n", fold.Few(lock.NotChecked, 3))
-	}
+	printFew(w, "other bytes than the lock's, as compare allows: ", lock.Allowed, 3)
+	printFew(w, "not checked, since the lock's bytes are not here to compare with: ", lock.NotChecked, 3)
 	switch lock.State {
 	case pipeline.LockWouldChange:
 		fmt.Fprintf(w, "wug: the lock would change: %s\nhint: run without --frozen to record that\n", lock.Reason)
 	case pipeline.LockDrifted:
 		first := lock.Drift[0]
-		outputs := make([]string, len(first.Outputs))
-		for i, change := range first.Outputs {
-			outputs[i] = change.String()
-		}
-		fmt.Fprintf(w, "wug: drift: %s has the lock's command, parameters and inputs, but %s\n", first.Task, fold.Few(outputs, 3))
+		fmt.Fprintf(w, "wug: drift: %s has the lock's command, parameters and inputs, but %s\n", first.Task, fewChanges(first.Outputs))
 		if others := len(lock.Drift) - 1; others > 0 {
 			fmt.Fprintf(w, "so did the outputs of %s\n", count(others, "other task"))
 		}

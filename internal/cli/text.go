@@ -2,11 +2,15 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/kballard/go-shellquote"
+
+	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/pipeline"
 )
 
 // commandLine returns what to type to run a command on the experiment in dir.
@@ -19,6 +23,22 @@ func commandLine(command, dir string, flags ...string) string {
 }
 
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+// printFew prints a line with the first of some items after a label, or nothing if there are none.
+func printFew(w io.Writer, label string, items []string, most int) {
+	if len(items) > 0 {
+		fmt.Fprintln(w, label+fold.Few(items, most))
+	}
+}
+
+// fewChanges describes the first of the outputs in which a task differs from the lock.
+func fewChanges(changes []pipeline.Change) string {
+	texts := make([]string, len(changes))
+	for i, change := range changes {
+		texts[i] = change.String()
+	}
+	return fold.Few(texts, 3)
+}
 
 // brief rounds a duration to what a person would say.
 func brief(d time.Duration) string {

@@ -7,15 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wug/wug"
-	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/inspect"
 )
 
-type verifyFlags struct {
-	pipeline.RecomputeOptions
-	json bool
-}
+type verifyFlags struct{ pipeline.RecomputeOptions }
 
 func newVerify() *cobra.Command {
 	var f verifyFlags
@@ -38,29 +34,22 @@ damaged or not checked; 2 the bundle is malformed.`,
 	flags.BoolVar(&f.Quick, "quick", false, "check digests only, and compute nothing")
 	flags.StringArrayVar(&f.Stages, "stage", nil, "check only this `STAGE`, from the recorded results of the others (repeatable)")
 	flags.BoolVar(&f.Trust, "trust", false, "run the experiment's commands and tools, with your rights")
-	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "run at most `N` tasks at once (default: one for each processor)")
-	addJSONFlag(cmd, &f.json)
-	return cmd
+	addJobsFlag(cmd, &f.Jobs)
+	return withJSON(cmd)
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, args []string) error {
-	if cmd.Flags().Changed("jobs") && f.Jobs < 1 {
-		return problem.Errorf("-j must be at least 1").Hintf("leave it out to use every processor")
-	}
 	name := folder(args)
 	v, err := f.verify(cmd.Context(), name)
 	if err != nil {
 		return err
 	}
-	if f.json {
+	if wantsJSON(cmd) {
 		err = printJSON(cmd.OutOrStdout(), v)
 	} else {
 		err = printVerification(cmd.OutOrStdout(), name, v, f.RecomputeOptions)
 	}
-	if err == nil && !v.OK {
-		return errNo
-	}
-	return err
+	return answer(v.OK, err)
 }
 
 func (f *verifyFlags) verify(ctx context.Context, name string) (*inspect.Verification, error) {

@@ -5,10 +5,8 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/wug/wug/internal/cells"
-	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/inspect"
 )
@@ -49,28 +47,20 @@ func (t *verifyText) damage() {
 }
 
 func (t *verifyText) verdicts() {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	var rows [][]string
 	for _, line := range verdictLines(t.Findings) {
 		verdict, note := line.verdict()
-		fmt.Fprintf(columns, "%s\t%s\t%s\n", verdict, printable(line.label()), printable(note))
+		rows = append(rows, []string{string(verdict), printable(line.label()), printable(note)})
 	}
-	columns.Flush()
-	for line := range strings.Lines(text.String()) {
-		t.linef("%s", line)
-	}
+	t.columns("", rows)
 }
 
 func (t *verifyText) mismatch() {
 	if t.First == nil {
 		return
 	}
-	outputs := make([]string, len(t.First.Outputs))
-	for i, change := range t.First.Outputs {
-		outputs[i] = change.String()
-	}
 	t.linef("")
-	t.linef("first task that differed: %s (%s)", t.First.Task, fold.Few(outputs, 3))
+	t.linef("first task that differed: %s (%s)", t.First.Task, fewChanges(t.First.Outputs))
 	t.linef("likely cause: %s", t.First.Cause)
 	for _, f := range t.Findings {
 		if f.Cells != nil {

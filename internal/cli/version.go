@@ -10,8 +10,7 @@ import (
 )
 
 func newVersion() *cobra.Command {
-	var json bool
-	cmd := &cobra.Command{
+	return withJSON(&cobra.Command{
 		Use:     "version",
 		Short:   "Say which wug this is: its commit, and the Go that built it",
 		Example: "  wug version",
@@ -22,7 +21,7 @@ func newVersion() *cobra.Command {
 				Go       string `json:"go"`
 				Platform string `json:"platform"`
 			}{version.Wug(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-			if json {
+			if wantsJSON(cmd) {
 				return printJSON(cmd.OutOrStdout(), v)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "wug %s, %s, %s\n", v.Wug, v.Go, v.Platform)
@@ -31,7 +30,5 @@ func newVersion() *cobra.Command {
 			}
 			return nil
 		},
-	}
-	addJSONFlag(cmd, &json)
-	return cmd
+	})
 }

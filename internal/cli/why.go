@@ -7,7 +7,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/wug/wug/artifacts"
@@ -17,8 +16,7 @@ import (
 )
 
 func newWhy() *cobra.Command {
-	var json bool
-	cmd := &cobra.Command{
+	return withJSON(&cobra.Command{
 		Use:   "why FILE",
 		Short: "Show the tasks, parameters and inputs that made a result",
 		Long: `Trace a result back to the experiment's own files, as it was really made, and say
@@ -35,20 +33,18 @@ whether it is still up to date. --json has every parameter and digest in full.`,
 			if err != nil {
 				return err
 			}
-			if json {
+			if wantsJSON(cmd) {
 				return printJSON(cmd.OutOrStdout(), newWhyJSON(p))
 			}
 			printWhy(cmd.OutOrStdout(), p)
 			return nil
 		},
-	}
-	addJSONFlag(cmd, &json)
-	return cmd
+	})
 }
 
 func printWhy(w io.Writer, p *inspect.Provenance) {
 	fmt.Fprintf(w, "%s (%s, %s) %s\n", p.Experiment.Show(path.Join(pipeline.ResultsName, p.File.Path)),
-		humanize.Bytes(uint64(p.File.Size)), p.File.Digest.Short(), standing(p.Status))
+		byteSize(p.File.Size), p.File.Digest.Short(), describeState(p.Status))
 	field := func(name, value string) {
 		if value != "" {
 			fmt.Fprintf(w, "  %-7s %s\n", name, strings.ReplaceAll(strings.TrimSpace(value), "\n", "\n          "))
@@ -70,7 +66,7 @@ func printWhy(w io.Writer, p *inspect.Provenance) {
 	}
 }
 
-func standing(t *pipeline.TaskStatus) string {
+func describeState(t *pipeline.TaskStatus) string {
 	switch {
 	case t == nil:
 		return "is stale: the experiment no longer has its task"
@@ -104,7 +100,7 @@ type linkJSON struct {
 }
 
 func newWhyJSON(p *inspect.Provenance) whyJSON {
-	out := whyJSON{File: p.File, Standing: standing(p.Status), UpToDate: p.Status != nil && p.Status.State == pipeline.Current, Superseded: p.Superseded}
+	out := whyJSON{File: p.File, Standing: describeState(p.Status), UpToDate: p.Status != nil && p.Status.State == pipeline.Current, Superseded: p.Superseded}
 	for _, entry := range p.Chain {
 		link := linkJSON{ID: entry.ID, Stage: entry.Stage, Uses: entry.Uses, Run: entry.Run, Params: entry.ParamsJSON(), Inputs: []artifacts.File{}, Outputs: entry.Outputs}
 		for _, set := range entry.Inputs {

@@ -50,7 +50,7 @@ type judge struct {
 	*pipeline.Recomputation
 	options pipeline.RecomputeOptions
 	found   *Verification
-	// withheld has the results that a bundle is whole without.
+	// withheld has the private results, which a bundle lacks on purpose.
 	withheld map[string]bool
 	// tabulated has the tables, as STAGE/OUTPUT, whose cells a finding has.
 	tabulated map[string]bool

@@ -52,7 +52,7 @@ func (j *judge) judgeFiles(ctx context.Context, t pipeline.Recomputed, whole Fin
 		case fault.New != "":
 			j.judgeCopy(ctx, t, fault, &f)
 		case j.options.Quick && j.withheld[f.Name]:
-			continue // a bundle is whole without it
+			continue // a bundle lacks it on purpose
 		case j.options.Quick:
 			f.lower(NotChecked, "the file is not in results/")
 		}
@@ -66,7 +66,7 @@ func (f *Finding) lower(to Verdict, reason string) {
 	}
 }
 
-// allow notes that a result's bytes differ, and what may allow that.
+// allow records why a result may pass although its bytes differ, or that this cannot be told.
 func (f *Finding) allow(compare *spec.Compare, match drift.Match) {
 	switch {
 	case match == drift.Unknown:

@@ -15,24 +15,17 @@ import (
 type Step struct {
 	// Tasks names the stage, and the values of its axes.
 	Tasks, Uses, Run string
-	// Params has a line for each. Of one that describes many figures or tables by
-	// name, it has only the part for the result.
+	// Params has a line for each parameter. Where one declares many figures or
+	// tables by name, only the part for this result is given.
 	Params []string
 	Inputs []string
 }
 
 // Steps returns the chain, nearest first.
 func (p *Provenance) Steps() (steps []Step) {
-	var recipes []*ledger.Recipe
-	tasks := map[*ledger.Recipe][]*ledger.Entry{}
-	for _, entry := range p.Chain {
-		if tasks[entry.Recipe] == nil {
-			recipes = append(recipes, entry.Recipe)
-		}
-		tasks[entry.Recipe] = append(tasks[entry.Recipe], entry)
-	}
-	for _, recipe := range recipes {
-		steps = append(steps, newStep(tasks[recipe], strings.TrimSuffix(path.Base(p.File.Path), path.Ext(p.File.Path))))
+	result := strings.TrimSuffix(path.Base(p.File.Path), path.Ext(p.File.Path))
+	for _, tasks := range fold.Group(p.Chain, func(e *ledger.Entry) *ledger.Recipe { return e.Recipe }) {
+		steps = append(steps, newStep(tasks, result))
 	}
 	return steps
 }

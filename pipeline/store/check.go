@@ -3,14 +3,13 @@ package store
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/pipeline/internal/layout"
 	"github.com/wug/wug/pipeline/internal/results"
+	"github.com/wug/wug/pipeline/internal/stamps"
 )
 
 // Cost is what a fault means for the user.
@@ -26,7 +25,7 @@ const (
 	Log Cost = "log"
 	// Nothing says that no record names the object.
 	Nothing Cost = "nothing"
-	// Doubt says that GC keeps everything, for want of a pin.
+	// Doubt says that a pin is lost, so GC cannot tell what is needed and keeps everything.
 	Doubt Cost = "doubt"
 )
 
@@ -48,7 +47,7 @@ type CheckReport struct {
 	Faults []*Fault `json:"faults"`
 }
 
-type checkup struct {
+type checker struct {
 	*CheckReport
 	session *artifacts.Session
 	records []*artifacts.Record
@@ -70,7 +69,7 @@ func (k *Keeper) Check(ctx context.Context) (report *CheckReport, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	c := &checkup{report, session, nil, map[artifacts.Digest]*Fault{}, map[artifacts.Key]*Fault{}}
+	c := &checker{report, session, nil, map[artifacts.Digest]*Fault{}, map[artifacts.Key]*Fault{}}
 	// Records are read first: a live run stores them after their objects.
 	if err := c.readRecords(ctx); err != nil {
 		return nil, err
@@ -90,12 +89,12 @@ func (k *Keeper) Check(ctx context.Context) (report *CheckReport, err error) {
 	return report, errors.Join(err, c.settleRecords(), c.checkPins(census))
 }
 
-func (c *checkup) found(fault Fault) *Fault {
+func (c *checker) found(fault Fault) *Fault {
 	c.Faults = append(c.Faults, &fault)
 	return &fault
 }
 
-func (c *checkup) readRecords(ctx context.Context) error {
+func (c *checker) readRecords(ctx context.Context) error {
 	items, records, err := readRecords(ctx, c.session.Store, c.session.Record)
 	if err != nil {
 		return err
@@ -118,7 +117,7 @@ func (c *counter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (c *checkup) readObjects(ctx context.Context) error {
+func (c *checker) readObjects(ctx context.Context) error {
 	items, err := c.session.Objects(ctx)
 	if err != nil {
 		return err
@@ -149,7 +148,7 @@ func (c *checkup) readObjects(ctx context.Context) error {
 }
 
 // repairFrom stores again what is lost and stands unedited in a results folder.
-func (c *checkup) repairFrom(ctx context.Context, folder *results.Folder) (err error) {
+func (c *checker) repairFrom(ctx context.Context, folder *results.Folder) (err error) {
 	logs := map[artifacts.Key]*Fault{}
 	for _, record := range c.records {
 		if fault := c.lostObjects[record.Log]; fault != nil {
@@ -162,7 +161,8 @@ func (c *checkup) repairFrom(ctx context.Context, folder *results.Folder) (err e
 		}
 		for _, output := range entry.Outputs {
 			if fault := c.lostObjects[output.Digest]; fault != nil && fault.Cost != Repaired {
-				if fault.Of = folder.Path(id, output.Path); holds(ctx, fault.Of, output.Digest) {
+				fault.Of = folder.Path(id, output.Path)
+				if found, unread := stamps.Read(ctx, fault.Of); unread == nil && found.Digest == output.Digest {
 					_, failure := c.session.PutFile(ctx, fault.Of)
 					fault.Cost, err = Repaired, errors.Join(err, failure)
 				}
@@ -171,7 +171,7 @@ func (c *checkup) repairFrom(ctx context.Context, folder *results.Folder) (err e
 		if fault := c.lostRecords[entry.Key]; fault != nil && fault.Cost != Repaired {
 			fault.Of = filepath.Join(folder.Dir, id)
 			if c.session.HasAll(entry.Outputs) {
-				failure := c.session.PutRecord(&artifacts.Record{Key: entry.Key, Outputs: entry.Outputs, Took: entry.Took})
+				failure := c.session.PutRecord(entry.Record())
 				fault.Cost, err = Repaired, errors.Join(err, failure)
 			}
 		}
@@ -179,18 +179,8 @@ func (c *checkup) repairFrom(ctx context.Context, folder *results.Folder) (err e
 	return err
 }
 
-func holds(ctx context.Context, path string, want artifacts.Digest) bool {
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	content, err := artifacts.Copy(ctx, io.Discard, f)
-	return err == nil && content.Digest == want
-}
-
 // settleRecords leaves no record that names a lost object, and says what each loss costs.
-func (c *checkup) settleRecords() (err error) {
+func (c *checker) settleRecords() (err error) {
 	for _, record := range c.records {
 		if fault := c.lostObjects[record.Log]; fault != nil && fault.Cost != Repaired {
 			if fault.Cost == Nothing {
@@ -212,7 +202,7 @@ func (c *checkup) settleRecords() (err error) {
 }
 
 // checkPins writes only the pins that are damaged, since a run may be writing the others.
-func (c *checkup) checkPins(census *census) (err error) {
+func (c *checker) checkPins(census *census) (err error) {
 	for _, user := range census.users {
 		if c.session.PinIsDamaged(user.id()) {
 			c.found(Fault{Kind: "pin", Name: user.id(), Cost: Repaired, Of: user.Path})

@@ -20,8 +20,8 @@ type PushOptions struct {
 	Check bool
 }
 
-// parcel is a task's result on its way.
-type parcel struct {
+// upload is one task's result, and what became of it on the remote.
+type upload struct {
 	task   *pipeline.Task
 	record *artifacts.Record
 
@@ -43,16 +43,16 @@ func Push(ctx context.Context, e *pipeline.Experiment, to *remote.Remote, option
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
 	report = &Report{Remote: to.Address, Tasks: len(view.Tasks)}
-	parcels := pack(view, report)
+	uploads := chooseUploads(view, report)
 	rule := privacy.New(view.Privacy(ctx, view.Locked, view.Results.Manifest))
 	if !options.Private {
-		parcels = withholdResults(rule, parcels, report)
+		uploads = withholdResults(rule, uploads, report)
 	}
-	withholdLogs(ctx, rule, e.Store, parcels, options, report)
-	progress.Total.Store(int64(len(parcels)))
-	err = parallel.Wide(ctx, remote.Width, len(parcels), func(i int) (err error) {
+	withholdLogs(ctx, rule, e.Store, uploads, options, report)
+	progress.Total.Store(int64(len(uploads)))
+	err = parallel.Wide(ctx, remote.Width, len(uploads), func(i int) (err error) {
 		defer progress.Done.Add(1)
-		p := parcels[i]
+		p := uploads[i]
 		result := remote.Result{Record: p.record, Origin: func(output string) string { return view.Results.Path(p.task.ID, output) }}
 		p.replaced, err = to.Push(ctx, session, result, options.Check)
 		if p.lost = errors.Is(err, artifacts.ErrMiss); p.lost {
@@ -63,13 +63,13 @@ func Push(ctx context.Context, e *pipeline.Experiment, to *remote.Remote, option
 	if err != nil {
 		return nil, err
 	}
-	report.add(parcels)
+	report.add(uploads)
 	report.Moved = to.Traffic()
 	return report, nil
 }
 
-func (r *Report) add(parcels []*parcel) {
-	for _, p := range parcels {
+func (r *Report) add(uploads []*upload) {
+	for _, p := range uploads {
 		if p.lost {
 			r.Lacking = append(r.Lacking, p.task.ID)
 			continue
@@ -80,7 +80,7 @@ func (r *Report) add(parcels []*parcel) {
 	}
 }
 
-// drifted returns the tasks whose results would give other holders of the lock drift.
+// drifted returns the tasks whose results differ from the lock. Whoever pulled them would see drift.
 func drifted(view *pipeline.View) map[string]bool {
 	tasks := map[string]bool{}
 	for _, drift := range view.Lock.Drift {
@@ -96,8 +96,8 @@ func drifted(view *pipeline.View) map[string]bool {
 	return tasks
 }
 
-// pack returns the results that are fit to share, and reports the others.
-func pack(view *pipeline.View, report *Report) (parcels []*parcel) {
+// chooseUploads returns the results that are fit to share, and reports the others.
+func chooseUploads(view *pipeline.View, report *Report) (uploads []*upload) {
 	manifest, drifted := view.Results.Manifest, drifted(view)
 	for _, t := range view.Tasks {
 		// A bundle's task that lacks a private input is current, but was not computed under this key.
@@ -110,10 +110,10 @@ func pack(view *pipeline.View, report *Report) (parcels []*parcel) {
 		default:
 			record, err := view.Experiment.Store.RecordWith(t.Entry.Key, t.Entry.Outputs)
 			if err != nil {
-				record = &artifacts.Record{Key: t.Entry.Key, Outputs: t.Entry.Outputs, Took: t.Entry.Took}
+				record = t.Entry.Record()
 			}
-			parcels = append(parcels, &parcel{task: t.Task, record: record})
+			uploads = append(uploads, &upload{task: t.Task, record: record})
 		}
 	}
-	return parcels
+	return uploads
 }

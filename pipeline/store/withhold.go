@@ -10,8 +10,8 @@ import (
 )
 
 // withholdResults drops each result that has a withheld file: a record is of use only whole.
-func withholdResults(rule *privacy.Rule, parcels []*parcel, report *Report) []*parcel {
-	return slices.DeleteFunc(parcels, func(p *parcel) bool {
+func withholdResults(rule *privacy.Rule, uploads []*upload, report *Report) []*upload {
+	return slices.DeleteFunc(uploads, func(p *upload) bool {
 		stage := p.task.Stage.Name
 		isWithheld := func(f artifacts.File) bool { return rule.Result(stage, f.Content).Withheld() }
 		if !rule.Stage(stage) && !slices.ContainsFunc(p.record.Outputs, isWithheld) {
@@ -24,9 +24,9 @@ func withholdResults(rule *privacy.Rule, parcels []*parcel, report *Report) []*p
 
 // withholdLogs has results travel without the logs that must stay. Even a push of
 // what is private leaves those that may hold a password.
-func withholdLogs(ctx context.Context, rule *privacy.Rule, store *artifacts.Store, parcels []*parcel, options PushOptions, report *Report) {
+func withholdLogs(ctx context.Context, rule *privacy.Rule, store *artifacts.Store, uploads []*upload, options PushOptions, report *Report) {
 	compare := !options.Private && rule.Any()
-	for _, p := range parcels {
+	for _, p := range uploads {
 		if p.record.Log == (artifacts.Digest{}) {
 			continue
 		}

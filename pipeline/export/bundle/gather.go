@@ -102,8 +102,8 @@ func (b *Bundle) experimentFile(read map[string][]pipeline.Source, options Optio
 	return file, nil
 }
 
-// unreadFiles returns those of an axis that no stage uses. It still needs its
-// values, but nobody needs their contents.
+// unreadFiles returns the files of an axis that no stage uses. The axis still needs their
+// names for its values, but no task needs their contents.
 func (b *Bundle) unreadFiles(ctx context.Context, read map[string][]pipeline.Source) (unread []artifacts.File, err error) {
 	for name, source := range b.sources {
 		file := artifacts.File{Path: name}

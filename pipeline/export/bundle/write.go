@@ -3,7 +3,6 @@ package bundle
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -25,7 +24,7 @@ func (b *Bundle) Write(ctx context.Context, name string) error {
 	if err := os.MkdirAll(filepath.Dir(to.path), 0o777); err != nil {
 		return err
 	}
-	// The suffix keeps what a kill leaves out of every stage's inputs.
+	// Inputs skip names with this suffix, so a folder left by a killed wug makes nothing stale.
 	scratch, err := os.MkdirTemp(filepath.Dir(to.path), ".*"+safefile.TempSuffix)
 	if err != nil {
 		return err
@@ -80,7 +79,7 @@ func (m Member) copyTo(ctx context.Context, w io.Writer) error {
 	defer r.Close()
 	copied, err := artifacts.Copy(ctx, w, r)
 	if err == nil && copied.Digest != m.Digest {
-		return &StaleError{Cause: fmt.Sprintf("%s has changed", strings.TrimPrefix(m.Path, payloadDir))}
+		return &StaleError{Cause: strings.TrimPrefix(m.Path, payloadDir) + " has changed"}
 	}
 	return err
 }

@@ -80,13 +80,13 @@ func groupFiles(paths []string) []fileGroup {
 		if len(groups) == mostFiles-1 && n < len(rest) {
 			n, label = len(rest), fmt.Sprintf("%d other files", len(rest))
 		}
-		groups, rest = append(groups, fileGroup{printable(label), rest[:n]}), rest[n:]
+		groups, rest = append(groups, fileGroup{quoteControls(label), rest[:n]}), rest[n:]
 	}
 	return groups
 }
 
-// printable quotes a text that holds a line break or another control character.
-func printable(text string) string {
+// quoteControls quotes a text that holds a line break or another control character.
+func quoteControls(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
 	}

@@ -55,7 +55,7 @@ func (a *Axis) summary() string {
 		values, note = append(values[:3], "…", values[n-1]), fmt.Sprintf(" (%d values)", n)
 	}
 	for i, v := range values {
-		values[i] = printable(v)
+		values[i] = quoteControls(v)
 	}
 	return strings.Join(values, ", ") + note
 }

@@ -47,14 +47,9 @@ func axes(e *pipeline.Experiment, rule *privacy.Rule) []setting {
 	return list
 }
 
-func stages(view *pipeline.View, rule *privacy.Rule) []stageView {
-	var list []stageView
-	seen := map[*pipeline.Stage]bool{}
-	for _, t := range view.Tasks {
-		if !seen[t.Stage] {
-			seen[t.Stage] = true
-			list = append(list, newStageView(t, rule))
-		}
+func stages(view *pipeline.View, rule *privacy.Rule) (list []stageView) {
+	for _, tasks := range fold.Group(view.Tasks, func(t *pipeline.TaskStatus) *pipeline.Stage { return t.Stage }) {
+		list = append(list, newStageView(tasks[0], rule))
 	}
 	return list
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/wug/wug/internal/page"
+	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/internal/layout"
@@ -31,7 +32,7 @@ var (
 	style string
 )
 
-// Kind is a report on the disk. That of a bundle is none, since the bundle would be damaged without it.
+// Kind recognises a report that may be overwritten. A bundle's page may not, since that would damage the bundle.
 var Kind = target.Kind{Name: "a report", Earlier: page.Recognise(func(text string) bool {
 	return strings.Contains(text, "<h2>Digests</h2>") && !strings.Contains(text, `<section id="verify">`)
 })}
@@ -112,8 +113,9 @@ func (o Options) link(name string) string {
 func refuseStale(view *pipeline.View) error {
 	for _, t := range view.Tasks {
 		if t.State != pipeline.Current {
-			return fmt.Errorf("the results are not current for %d of %s, beginning with %s\nhint: wug status says why, and wug run makes them",
+			err := fmt.Errorf("the results are not current for %d of %s, beginning with %s",
 				len(view.Tasks)-view.Count(pipeline.Current), english.Plural(len(view.Tasks), "task", ""), t.ID)
+			return problem.WithHint(err, "wug status says why, and wug run makes them")
 		}
 	}
 	return nil

@@ -46,9 +46,9 @@ func (c *comparer) settings() []Setting {
 	return c.withholdSettings(settings)
 }
 
-// machines names the code and tools that differ in the stages that differ first.
-// They are no difference in themselves, but may be the cause of one.
-func (c *comparer) machines(stages []Stage) (settings []Setting) {
+// codeAndTools names the code and tools that differ in the stages that differ first.
+// They do not make two sides different, but may explain why their results are.
+func (c *comparer) codeAndTools(stages []Stage) (settings []Setting) {
 	oldStages, newStages := recipesOf(fromManifest(c.a.Tasks)), recipesOf(fromManifest(c.b.Tasks))
 	for _, s := range stages {
 		old, now := oldStages[s.Name], newStages[s.Name]

@@ -22,10 +22,10 @@ import (
 // seedAxis is the axis whose values are replicates of each other.
 const seedAxis = "seed"
 
-// splitSeed returns a path with * for its seed, and that seed if it has one.
-func splitSeed(p string) (general, seed string) {
-	general, seeds := fold.Path(p, seedAxis)
-	return general, cmp.Or(seeds...)
+// anySeed returns a path with * for its seed.
+func anySeed(p string) string {
+	general, _ := fold.Path(p, seedAxis)
+	return general
 }
 
 // spreads finds the spread of a mean by running its stage, in memory, on each seed's
@@ -75,7 +75,8 @@ func (s *spreads) runEachSeed(ctx context.Context, averager *stage.Stage, e *led
 	var size int64
 	for _, set := range e.Inputs {
 		for _, f := range set.Files {
-			_, seed := splitSeed(f.Path)
+			_, seeds := fold.Path(f.Path, seedAxis)
+			seed := cmp.Or(seeds...)
 			files[seed], size = append(files[seed], f), size+f.Size
 		}
 	}

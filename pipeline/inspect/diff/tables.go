@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/cells"
+	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/table"
@@ -25,15 +26,7 @@ func (t *Table) data() File { return t.Files[slices.IndexFunc(t.Files, isData)] 
 // tables compares the tables that differ. One that each of several seeds writes
 // becomes a single table of means.
 func (c *comparer) tables(ctx context.Context, d *Diff, all []*Table) error {
-	var families [][]*Table
-	index := map[string]int{}
-	for _, t := range all {
-		name, _ := splitSeed(t.Name)
-		if _, ok := index[name]; !ok {
-			index[name], families = len(families), append(families, nil)
-		}
-		families[index[name]] = append(families[index[name]], t)
-	}
+	families := fold.Group(all, func(t *Table) string { return anySeed(t.Name) })
 	listed, crossed := make([][]*Table, len(families)), make([][]Crossing, len(families))
 	spreads := &spreads{comparer: c}
 	err := parallel.For(ctx, len(families), func(i int) error {
@@ -92,8 +85,7 @@ func (c *comparer) compareCells(ctx context.Context, t *Table) {
 
 // means returns nil unless there are several seeds, and each side has the table.
 func (c *comparer) means(ctx context.Context, members []*Table) *Table {
-	name, _ := splitSeed(members[0].Name)
-	t := &Table{Name: name, State: cells.Changed, Means: true}
+	t := &Table{Name: anySeed(members[0].Name), State: cells.Changed, Means: true}
 	var data []File
 	olds, news := 0, 0
 	for _, member := range members {

@@ -51,14 +51,11 @@ func (c *comparer) withholdResults(old, now map[string]artifacts.Content) {
 	withheld := map[string]bool{}
 	for _, side := range []map[string]artifacts.Content{old, now} {
 		for name, content := range side {
-			general, _ := splitSeed(name)
+			general := anySeed(name)
 			withheld[general] = withheld[general] || c.rule.Result(stageOf(name), content).Withheld()
 		}
 	}
-	c.withhold(old, now, func(name string) bool {
-		general, _ := splitSeed(name)
-		return withheld[general]
-	})
+	c.withhold(old, now, func(name string) bool { return withheld[anySeed(name)] })
 }
 
 // withholdSettings says no more of a private stage or axis than that it changed.

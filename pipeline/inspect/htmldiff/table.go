@@ -1,7 +1,6 @@
 package htmldiff
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/internal/cells"
+	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/pipeline/inspect/diff"
 )
 
@@ -75,13 +75,13 @@ func newTable(t *diff.Table, crossings []diff.Crossing) table {
 		}
 	}
 	rowWeights, columnWeights := shown.weigh(marked)
-	columns := heaviest(columnWeights, mostColumns)
+	columns := fold.Heaviest(columnWeights, mostColumns)
 	for _, j := range columns {
 		shown.Columns = append(shown.Columns, t.Cells.Columns[j])
 	}
-	rows := heaviest(rowWeights, mostRows)
+	rows := fold.Heaviest(rowWeights, mostRows)
 	if len(rowWeights) > mostRows {
-		rows = heaviest(rowWeights, excerptRows)
+		rows = fold.Heaviest(rowWeights, excerptRows)
 		if slices.Max(rowWeights) > 0 {
 			rows = slices.DeleteFunc(rows, func(i int) bool { return rowWeights[i] == 0 })
 		}
@@ -159,18 +159,6 @@ func (t *table) weigh(marked crossedSet) (rows, columns []float64) {
 		}
 	}
 	return rows, columns
-}
-
-// heaviest returns the positions of the n greatest weights, in order of position.
-func heaviest(weights []float64, n int) []int {
-	positions := make([]int, len(weights))
-	for i := range positions {
-		positions[i] = i
-	}
-	slices.SortFunc(positions, func(i, j int) int { return cmp.Or(cmp.Compare(weights[j], weights[i]), i-j) })
-	positions = positions[:min(n, len(positions))]
-	slices.Sort(positions)
-	return positions
 }
 
 // Texts returns the old and the new value for reading. Long fractions are rounded,

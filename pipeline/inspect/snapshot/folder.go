@@ -23,10 +23,10 @@ import (
 	"github.com/wug/wug/pipeline/stage"
 )
 
-// source is a folder on the disk, which may have been unpacked for the occasion.
+// source is a folder on the disk, which may be a temporary copy of a zip or a revision.
 type source struct {
 	name, dir string
-	// hasResults is set if results are expected in it, so that their absence is news.
+	// hasResults is set if results are expected in it, so that their absence deserves a note.
 	hasResults bool
 }
 

@@ -18,23 +18,23 @@ func (r *reader) noteStaleness() {
 		r.notef("has not been run")
 		return
 	}
-	var causes []string
+	if causes := r.staleCauses(); len(causes) > 0 {
+		r.Stale = true
+		r.notef("is stale: %s", few(causes))
+	}
+}
+
+// staleCauses lists each cause once. Without a view, none is known.
+func (r *reader) staleCauses() (causes []string) {
+	if r.view == nil {
+		return nil
+	}
 	seen := map[string]bool{}
 	add := func(cause string) {
 		if !seen[cause] {
 			seen[cause], causes = true, append(causes, cause)
 		}
 	}
-	if r.view != nil {
-		r.planCauses(add)
-	}
-	if len(causes) > 0 {
-		r.Stale = true
-		r.notef("is stale: %s", few(causes))
-	}
-}
-
-func (r *reader) planCauses(add func(string)) {
 	for _, t := range r.view.Tasks {
 		if r.Tasks[t.ID] == nil {
 			add(t.ID + " has not run")
@@ -60,6 +60,7 @@ func (r *reader) planCauses(add func(string)) {
 	for _, t := range r.view.Outdated(r.Tasks) {
 		add(olderThanInputs(t.Stage.Name))
 	}
+	return causes
 }
 
 func olderThanInputs(stage string) string { return stage + " is older than its inputs" }

@@ -30,8 +30,8 @@ type listed struct {
 // write an accent as a character of its own.
 type memberSet map[string]string
 
-// check holds the members against both manifests. A manifest that is itself
-// damaged is not believed, so that it accuses no sound member.
+// check compares the members with both manifests. A manifest that is itself
+// damaged is not used, since it would make sound members look damaged.
 func (b *Bag) check(ctx context.Context, members []string) error {
 	tags, payload := memberSet{}, memberSet{}
 	for _, name := range members {
@@ -51,7 +51,7 @@ func (b *Bag) check(ctx context.Context, members []string) error {
 	if !b.isDamaged(layout.TagManifestName) {
 		if lines, err := b.readManifest(layout.TagManifestName); err != nil {
 			b.damaged(layout.TagManifestName, "is damaged: "+err.Error())
-		} else if err := b.hold(ctx, tags, lines, layout.TagManifestName); err != nil {
+		} else if err := b.compare(ctx, tags, lines, layout.TagManifestName); err != nil {
 			return err
 		}
 	}
@@ -60,7 +60,7 @@ func (b *Bag) check(ctx context.Context, members []string) error {
 		if err != nil {
 			return b.malformed("%s: %v", layout.ManifestName, err)
 		}
-		if err := b.hold(ctx, payload, lines, layout.ManifestName); err != nil {
+		if err := b.compare(ctx, payload, lines, layout.ManifestName); err != nil {
 			return err
 		}
 	}
@@ -93,8 +93,8 @@ func (b *Bag) readManifest(name string) (lines []listed, err error) {
 	return nil, errors.New(filename.TooMany().Cause)
 }
 
-// hold notes how a set of members differs from its manifest, and empties the set.
-func (b *Bag) hold(ctx context.Context, members memberSet, lines []listed, manifest string) error {
+// compare notes how a set of members differs from its manifest, and empties the set.
+func (b *Bag) compare(ctx context.Context, members memberSet, lines []listed, manifest string) error {
 	unescape := strings.NewReplacer("%25", "%", "%0A", "\n", "%0D", "\r")
 	var present []listed
 	for _, l := range lines {

@@ -35,11 +35,11 @@ func (b *Bag) unpack(ctx context.Context) (members []string, err error) {
 		return nil, problem.In(b.Name).Errorf("cannot be read as a zip: %v", err).Hintf("if it is a bundle, it is cut short or damaged: download it again")
 	}
 	defer archive.Close()
-	files, err := b.screen(archive.File)
+	files, err := b.plainFiles(archive.File)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.weigh(files, uint64(info.Size())); err != nil {
+	if err := b.checkSizes(files, uint64(info.Size())); err != nil {
 		return nil, err
 	}
 	top, err := b.findTop(files)
@@ -85,8 +85,8 @@ func (b *Bag) makeRoot() (*os.Root, error) {
 	return os.OpenRoot(b.dir)
 }
 
-// screen returns the entries that are files, without the attributes that macOS adds.
-func (b *Bag) screen(entries []*zip.File) (files []*zip.File, err error) {
+// plainFiles returns the entries that are files, without the attributes that macOS adds.
+func (b *Bag) plainFiles(entries []*zip.File) (files []*zip.File, err error) {
 	const encrypted = 1
 	if len(entries) > filename.MostFiles {
 		return nil, b.malformed("%s", filename.TooMany().Cause)
@@ -110,8 +110,8 @@ func (b *Bag) screen(entries []*zip.File) (files []*zip.File, err error) {
 	return files, nil
 }
 
-// weigh refuses sizes that cannot be true, or that the disk cannot hold.
-func (b *Bag) weigh(files []*zip.File, zipSize uint64) error {
+// checkSizes refuses sizes that cannot be true, or that the disk cannot hold.
+func (b *Bag) checkSizes(files []*zip.File, zipSize uint64) error {
 	const (
 		bestRatio = 1032 // of deflate
 		block     = 4096 // what even a small file takes
@@ -130,7 +130,7 @@ func (b *Bag) weigh(files []*zip.File, zipSize uint64) error {
 		if packed > zipSize || plain > packed*bestRatio || f.Method == zip.Store && plain != packed {
 			return b.falseSize(f)
 		}
-		// Members that share their bytes run out of zip.
+		// Members that overlap in the zip claim more bytes than it has, and so fail above.
 		needed, zipSize = needed+plain+block, zipSize-packed
 	}
 	return nil

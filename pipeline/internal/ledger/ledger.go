@@ -31,6 +31,11 @@ type Entry struct {
 	Took time.Duration
 }
 
+// Record returns what the store keeps of a manifest's entry, without a log.
+func (e *Entry) Record() *artifacts.Record {
+	return &artifacts.Record{Key: e.Key, Outputs: e.Outputs, Took: e.Took}
+}
+
 // Recipe is what the tasks of one stage share. Its lists are sorted.
 type Recipe struct {
 	Stage      string

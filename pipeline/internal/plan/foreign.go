@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -64,8 +63,7 @@ func (f *resultFinder) split(path string) (ForeignResult, bool) {
 	for i := strings.LastIndex(path, marker); i > 0; i = strings.LastIndex(path[:i+1], marker) {
 		dir := path[:i]
 		if _, known := f.isExperiment[dir]; !known {
-			_, err := os.Stat(filepath.Join(dir, layout.FileName))
-			f.isExperiment[dir] = err == nil && realpath.Of(dir) != f.own
+			f.isExperiment[dir] = layout.IsExperiment(dir) && realpath.Of(dir) != f.own
 		}
 		if f.isExperiment[dir] {
 			return ForeignResult{dir, filepath.ToSlash(path[i+len(marker):])}, true

@@ -32,7 +32,7 @@ func New(folder layout.Folder, file *spec.Experiment) (p *Plan, err error) {
 	if p.Bundled, err = folder.ReadBundled(); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{p.findAxes, p.findInputs, p.spreadAxes, p.findPrivate, p.findDestinations} {
+	for _, step := range []func() error{p.findAxes, p.findInputs, p.assignAxes, p.findPrivate, p.findDestinations} {
 		if err := step(); err != nil {
 			return nil, err
 		}

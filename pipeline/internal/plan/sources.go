@@ -93,7 +93,7 @@ func (p *Plan) WouldRead(onDisk string) string {
 	return ""
 }
 
-// find returns a listing with its root even if it has no files, unless that cannot be told either.
+// find lists an input's files. On an error it still returns the listing, if its root is known.
 func (p *Plan) find(input, name string) (*Listing, error) {
 	pattern := path.Clean(filepath.ToSlash(input))
 	if first, rest, _ := strings.Cut(pattern, "/"); first == layout.ResultsName {
@@ -167,7 +167,8 @@ func (p *Plan) skips() func(onDisk string) bool {
 	}
 }
 
-// isLitter spares what a bundle's lock has among its inputs, as those of 0.1.0 may.
+// isLitter reports whether a file is one that inputs skip, such as an editor's backup.
+// A bundle of 0.1.0 may list such a file in its lock, and then it still counts.
 func (p *Plan) isLitter(name string) bool {
 	if !glob.IsLitter(name) {
 		return false

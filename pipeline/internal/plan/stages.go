@@ -91,8 +91,8 @@ func (s *Stage) tidySources() error {
 	return nil
 }
 
-// spreadAxes gives each stage its axes, and refuses too many tasks before any is made.
-func (p *Plan) spreadAxes() error {
+// assignAxes gives each stage its axes, and refuses too many tasks before any is made.
+func (p *Plan) assignAxes() error {
 	total := 0
 	for _, s := range p.Stages {
 		if err := p.inherit(s); err != nil {

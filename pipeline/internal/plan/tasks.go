@@ -93,7 +93,7 @@ func (t *Task) OwnSources() []Source {
 	return sources
 }
 
-// Marks carries a word from a task to all that follow from it. Tasks must be
+// Marks passes a label, such as a stage's name, from a task to all downstream of it. Tasks must be
 // visited in the order of their stages.
 type Marks struct {
 	tasks  map[*Task]string

@@ -25,8 +25,8 @@ func (t *Task) Variables() []ledger.Pair {
 	return variables
 }
 
-// FileVariables keys which file is which axis's, where a task's inputs alone do not
-// tell: with two files axes, or with another input that could pass for its own file.
+// FileVariables returns what a key needs to say which file belongs to which axis. It is nil
+// unless the inputs leave that open: with two files axes, or an input named like an axis's file.
 func (s *Stage) FileVariables() []ledger.Pair {
 	var variables []ledger.Pair
 	ambiguous := false

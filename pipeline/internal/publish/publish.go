@@ -16,6 +16,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/target"
 	"github.com/wug/wug/pipeline/internal/layout"
 	"github.com/wug/wug/pipeline/internal/ledger"
@@ -93,8 +94,8 @@ func Foresee(ctx context.Context, source Source, destination *plan.Destination) 
 	return p
 }
 
-// checkOwner keeps a copy of an experiment from putting its variant in the
-// original's paper. One that has only moved is let in.
+// checkOwner refuses a folder that another experiment publishes to, so that a copied
+// experiment cannot overwrite its original's paper. An owner that is gone may be replaced.
 func (p *Update) checkOwner(owner string) error {
 	dir := filepath.FromSlash(owner)
 	if !filepath.IsAbs(dir) {
@@ -102,12 +103,11 @@ func (p *Update) checkOwner(owner string) error {
 	}
 	theirs, errTheirs := os.Stat(dir)
 	ours, errOurs := os.Stat(p.source.Dir)
-	_, errFile := os.Stat(filepath.Join(dir, spec.FileName))
-	if owner == "" || cmp.Or(errTheirs, errOurs, errFile) != nil || os.SameFile(theirs, ours) {
+	if owner == "" || cmp.Or(errTheirs, errOurs) != nil || !layout.IsExperiment(dir) || os.SameFile(theirs, ours) {
 		return nil
 	}
-	return fmt.Errorf("it holds the results of another experiment, %s\nhint: publish to another folder or, to take this one over, delete its %s",
-		filepath.Join(p.Folder, filepath.FromSlash(owner)), results.CopiesName)
+	err := fmt.Errorf("it holds the results of another experiment, %s", filepath.Join(p.Folder, filepath.FromSlash(owner)))
+	return problem.WithHint(err, "publish to another folder or, to take this one over, delete its %s", results.CopiesName)
 }
 
 // choose finds the files that the destination lists.
@@ -133,9 +133,8 @@ func (p *Update) choose(destination *plan.Destination) error {
 			files[i].Content = artifacts.Content{Digest: f.Digest} // all that the folder's manifest records
 		}
 		entry := cmp.Or(p.wanted[stage], &ledger.Entry{ID: stage})
-		entry.Outputs = append(entry.Outputs, files...)
-		slices.SortFunc(entry.Outputs, func(a, b artifacts.File) int { return cmp.Compare(a.Path, b.Path) })
-		entry.Outputs, p.wanted[stage] = slices.Compact(entry.Outputs), entry
+		entry.Outputs = slices.Compact(ledger.SortFiles(append(entry.Outputs, files...)))
+		p.wanted[stage] = entry
 	}
 	return nil
 }
@@ -249,7 +248,7 @@ func (p *Update) place(ctx context.Context, session *artifacts.Session, writer *
 		return err
 	}
 	for _, output := range entry.Outputs {
-		if _, err := session.PutFile(ctx, p.source.Path(path.Join(layout.ResultsName, entry.ID, output.Path))); err != nil {
+		if _, err := session.PutFile(ctx, p.source.Path(layout.ResultPath(entry.ID, output.Path))); err != nil {
 			return err
 		}
 	}

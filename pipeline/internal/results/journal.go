@@ -19,7 +19,7 @@ type written struct {
 }
 
 // journal lists the files of a run before they are placed. The manifest is
-// written only at the end, and without this a kill would disown them.
+// written only at the end, and after a kill they would otherwise pass for the user's.
 type journal struct {
 	path string
 	mu   sync.Mutex

@@ -44,7 +44,7 @@ func (w *Writer) Prune(ctx context.Context, isTask func(id string) bool) (remove
 	}
 	names := make([]string, 0, len(orphans))
 	for _, entry := range orphans {
-		if err := w.remember(entry); err != nil {
+		if err := w.keepRecord(entry); err != nil {
 			return 0, err
 		}
 		for _, output := range entry.Outputs {
@@ -71,9 +71,9 @@ func (w *Writer) Prune(ctx context.Context, isTask func(id string) bool) (remove
 	return removed, nil
 }
 
-// retire removes the outputs of a task's old entry that have no successor.
-func (w *Writer) retire(ctx context.Context, old *ledger.Entry, successors []artifacts.File) error {
-	if err := w.remember(old); err != nil {
+// removeOld removes the outputs of a task's old entry that have no successor.
+func (w *Writer) removeOld(ctx context.Context, old *ledger.Entry, successors []artifacts.File) error {
+	if err := w.keepRecord(old); err != nil {
 		return err
 	}
 	for _, output := range old.Outputs {
@@ -86,13 +86,13 @@ func (w *Writer) retire(ctx context.Context, old *ledger.Entry, successors []art
 	return nil
 }
 
-// remember makes sure that the store has the record of a result that is about
+// keepRecord makes sure that the store has the record of a result that is about
 // to go, which it lacks in a copied experiment, and marks it as used until now.
-func (w *Writer) remember(old *ledger.Entry) error {
+func (w *Writer) keepRecord(old *ledger.Entry) error {
 	if old.Key == (artifacts.Key{}) || w.session.Touch(old.Key) {
 		return nil
 	}
-	return w.session.PutRecord(&artifacts.Record{Key: old.Key, Outputs: old.Outputs, Took: old.Took})
+	return w.session.PutRecord(old.Record())
 }
 
 // remove takes a file out of the folder, and with it each folder that it leaves empty.

@@ -106,7 +106,7 @@ func (w *Writer) swap(ctx context.Context, entry *ledger.Entry, files []written,
 		return err
 	}
 	if old := cmp.Or(w.Manifest[entry.ID], w.lock[entry.ID]); old != nil {
-		if err := w.retire(ctx, old, entry.Outputs); err != nil {
+		if err := w.removeOld(ctx, old, entry.Outputs); err != nil {
 			return err
 		}
 	}

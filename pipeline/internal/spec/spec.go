@@ -3,6 +3,9 @@
 package spec
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline/stage"
@@ -65,13 +68,7 @@ func (e *Experiment) Stage(name string) (*Stage, error) {
 }
 
 // StageNames lists the stages, in no order.
-func (e *Experiment) StageNames() []string {
-	names := make([]string, 0, len(e.byName))
-	for name := range e.byName {
-		names = append(names, name)
-	}
-	return names
-}
+func (e *Experiment) StageNames() []string { return slices.Collect(maps.Keys(e.byName)) }
 
 // entries returns the keys of a node that must be a map, if it is anything.
 func entries(n *yamlfile.Node, what, example string) ([]yamlfile.Entry, error) {
