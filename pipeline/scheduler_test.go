@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/wug/wug/pipeline"
@@ -120,26 +122,56 @@ func TestBatchesLeaveWorkForEachJobAndFailByTask(t *testing.T) {
 	}
 }
 
-func TestJobsAreUsedAndNotExceeded(t *testing.T) {
-	for _, jobs := range []int{1, 3} {
-		var running, arrived atomic.Int32
-		full := make(chan struct{})
-		l := newLab(t, sweep, definition{Name: "probe", Run: func(ctx context.Context, task *echoTask) error {
-			defer running.Add(-1)
-			if n := running.Add(1); int(n) > jobs {
-				return fmt.Errorf("%d tasks at once", n)
+// onFakeClock is synctest.Test for a test that uses the store. The store pools its
+// decoders, whose channels may not cross synctest's bubble; two collections empty a pool.
+func onFakeClock(t *testing.T, test func(*testing.T)) {
+	emptyPools := func() {
+		runtime.GC()
+		runtime.GC()
+	}
+	emptyPools()
+	defer emptyPools()
+	synctest.Test(t, test)
+}
+
+func TestJobsAndResourcesAreUsedAndNotExceeded(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for _, c := range []struct {
+		resources  string
+		jobs, want int
+	}{
+		{"", 1, 1},
+		{"", 3, 3},
+		{"", 6, 6},
+		{"threads: 1", 6, 4},
+		{"threads: 2", 6, 2},
+		{"threads: 3", 6, 1},
+		{"threads: 64", 6, 1},
+		{"memory: 1M", 6, 6},
+		{fmt.Sprintf("memory: %dK", pipeline.MachineMemory()*2/5>>10), 6, 2},
+		{fmt.Sprintf("memory: %dK", pipeline.MachineMemory()*2/3>>10), 6, 1},
+	} {
+		onFakeClock(t, func(t *testing.T) {
+			var mu sync.Mutex
+			var running, most int
+			count := func(change int) {
+				mu.Lock()
+				defer mu.Unlock()
+				running += change
+				most = max(most, running)
 			}
-			if int(arrived.Add(1)) == jobs {
-				time.AfterFunc(20*time.Millisecond, func() { close(full) }) // time for one too many to start
-			}
-			select {
-			case <-full:
+			experiment := "{axes: {a: 1..7}, stages: {fit: {uses: probe, each: [a], resources: {" + c.resources + "}}}}"
+			l := newLab(t, experiment, definition{Name: "probe", Run: func(ctx context.Context, task *echoTask) error {
+				count(1)
+				defer count(-1)
+				time.Sleep(time.Second) // synctest's clock moves only once every task that can start has
 				return echo(ctx, task)
-			case <-time.After(time.Minute):
-				return errors.New("a job stayed idle")
+			}})
+			l.wantTasks(l.run(pipeline.RunOptions{Jobs: c.jobs}), pipeline.Failed, "")
+			if most != c.want {
+				t.Errorf("%d jobs with {%s}: %d tasks at once, want %d", c.jobs, c.resources, most, c.want)
 			}
-		}})
-		l.wantTasks(l.run(pipeline.RunOptions{Jobs: jobs}, "a=1..7"), pipeline.Failed, "")
+		})
 	}
 }
 

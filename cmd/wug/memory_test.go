@@ -35,7 +35,10 @@ stages:
 	size := *largeMB << 20
 	v.write("large", "")
 	v.must(os.Truncate(v.path("large"), size))
-	time.Sleep(2100 * time.Millisecond) // a newer file is rightly hashed twice
+	var stat syscall.Stat_t
+	v.must(syscall.Stat(v.path("large"), &stat))
+	// A newer file is rightly hashed twice, and no call can backdate its change time.
+	v.await(time.Minute, "the input to settle", func() bool { return time.Since(time.Unix(stat.Ctim.Unix())) > 2*time.Second })
 	checkStreamed(t, v.run(fmt.Sprint("-j", jobs)))
 
 	seen := v.lines("results/count/copies")

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/store"
@@ -46,6 +48,20 @@ func TestABundleIsKeptUntilForgotten(t *testing.T) {
 	}
 	if got := must(keeper.GC(t.Context(), store.GCOptions{Forget: []string{bundle}})); got.Kept != (store.Usage{}) || got.Removed.Objects != 1 {
 		t.Errorf("without it: %+v", got)
+	}
+}
+
+func TestWhatNothingNeedsIsKeptUntilItIsOld(t *testing.T) {
+	for age, kept := range map[time.Duration]int{0: 3, store.DefaultAge - time.Hour: 3, store.DefaultAge + time.Hour: 1} {
+		keeper, _ := fill(t, 3)
+		then := time.Now().Add(age)
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(then))
+			got := must(keeper.GC(t.Context(), store.GCOptions{OlderThan: store.DefaultAge}))
+			if got.Kept.Records != kept || got.Removed.Objects != 3-kept || (got.RecentBytes > 0) != (kept > 1) {
+				t.Errorf("after %s, want %d kept: %+v", age, kept, got)
+			}
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/wug/wug/artifacts"
@@ -36,22 +37,41 @@ func wantSaved(t *testing.T, want ...string) {
 	}
 }
 
-// The cases share one wait, since no call can backdate a file's change time.
+func changed(t *testing.T, path string) time.Time {
+	t.Helper()
+	stamp, err := Of(path)
+	check(t, err)
+	return time.Unix(0, stamp.Changed)
+}
+
+// at runs a test on a clock that stands at a moment, since no call can backdate a file's change time.
+func at(moment time.Time, test func(*testing.T)) func(*testing.T) {
+	return func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(moment))
+			test(t)
+		})
+	}
+}
+
 func TestCache(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"edited", "kept"} {
 		check(t, os.WriteFile(name, []byte("old"), 0o666))
 	}
+	last := changed(t, "kept")
+	early, settled := changed(t, "edited").Add(settleTime), last.Add(settleTime+1)
 	c := Load("cache")
-	wantText(t, c, "kept", "old")
-	c.Wrote("edited")
-	check(t, c.Save(t.Context(), "cache", true))
-	wantSaved(t)
-
-	time.Sleep(settleTime + 50*time.Millisecond)
-	check(t, c.Save(t.Context(), "cache", true))
-	wantSaved(t, "edited", "kept")
-
+	t.Run("a new file is not remembered", at(early, func(t *testing.T) {
+		wantText(t, c, "kept", "old")
+		c.Wrote("edited")
+		check(t, c.Save(t.Context(), "cache", true))
+		wantSaved(t)
+	}))
+	t.Run("one that has settled since is", at(settled, func(t *testing.T) {
+		check(t, c.Save(t.Context(), "cache", true))
+		wantSaved(t, "edited", "kept")
+	}))
 	t.Run("an unchanged file is not read", func(t *testing.T) {
 		c := Load("cache")
 		wantText(t, c, "kept", "old")
@@ -72,7 +92,7 @@ func TestCache(t *testing.T) {
 			}
 		}
 	})
-	t.Run("only pruning forgets", func(t *testing.T) {
+	t.Run("only pruning forgets", at(settled, func(t *testing.T) {
 		c := Load("cache")
 		wantText(t, c, "./kept", "old")
 		wantText(t, c, "edited", "old")
@@ -80,17 +100,20 @@ func TestCache(t *testing.T) {
 		wantSaved(t, "./kept", "edited", "kept")
 		check(t, c.Save(t.Context(), "cache", true))
 		wantSaved(t, "./kept", "edited")
-	})
-	t.Run("an edit that keeps size and time is seen", func(t *testing.T) {
+	}))
+	t.Run("an edit that keeps size and time is seen", at(settled, func(t *testing.T) {
 		info, err := os.Stat("edited")
 		check(t, err)
+		for !changed(t, "edited").After(last) { // the file system's clock has yet to tick
+			check(t, os.WriteFile("edited", []byte("old"), 0o666))
+		}
 		for _, text := range []string{"new", "now"} {
 			check(t, os.WriteFile("edited", []byte(text), 0o666))
 			check(t, os.Chtimes("edited", info.ModTime(), info.ModTime()))
 			wantText(t, c, "edited", text)
 			wantText(t, Load("cache"), "edited", text)
 		}
-	})
+	}))
 }
 
 func TestOnlyFilesAreExamined(t *testing.T) {

@@ -1,0 +1,4 @@
+package pipeline
+
+// MachineMemory lets a test declare a share of what there is.
+var MachineMemory = machineMemory
