@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"internal/plan", "internal/drift", "internal/pins", "internal/bag", "internal/executor/slurm"},
 	{"internal/publish"},
 	{"."},
-	{"store", "inspect", "inspect/snapshot", "export/graphview", "export/reference"},
+	{"internal/enginetest", "store", "inspect", "inspect/snapshot", "export/graphview", "export/reference"},
 	{"inspect/diff", "export/report"},
 	{"inspect/htmldiff", "export/bundle"},
 }
