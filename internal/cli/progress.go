@@ -93,10 +93,13 @@ func (p *progress) Progress(t *pipeline.Task, unit string, done, total int) {
 	}
 }
 
-func (p *progress) Note(t *pipeline.Task, text string) {
+func (p *progress) Note(t *pipeline.Task, text string) { p.printf("%s: %s\n", t.ID, text) }
+
+// printf prints above the bars, from any goroutine.
+func (p *progress) printf(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	fmt.Fprintf(p.out, "%s: %s\n", t.ID, text)
+	fmt.Fprintf(p.out, format, args...)
 }
 
 func (p *progress) Finished(r *pipeline.TaskResult) {

@@ -44,15 +44,10 @@ func runRemote(cmd *cobra.Command, display *progress) (pipeline.Remote, error) {
 	if r == nil || err != nil {
 		return nil, err
 	}
-	warn := func(format string, args ...any) {
-		display.mu.Lock()
-		defer display.mu.Unlock()
-		fmt.Fprintf(display.out, format, args...)
-	}
 	r.Damaged = func(name string) {
-		warn("wug: %s/%s is damaged, and was not taken; wug store push repairs it after this run\n", r.Address, name)
+		display.printf("wug: %s/%s is damaged, and was not taken; wug store push repairs it after this run\n", r.Address, name)
 	}
-	return &remote.Optional{Remote: r, Lost: func(err error) { warn("wug: %v\nwug: computing without the remote\n", err) }}, nil
+	return &remote.Optional{Remote: r, Lost: func(err error) { display.printf("wug: %v\nwug: computing without the remote\n", err) }}, nil
 }
 
 func newStorePush() *cobra.Command {
