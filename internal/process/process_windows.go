@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os"
 	"os/exec"
 	"strconv"
 	"time"
@@ -12,13 +13,13 @@ type Guard struct{}
 // Close ends the guard.
 func (*Guard) Close() {}
 
-type family struct{ leader int }
+type family struct{ leader *os.Process }
 
 func (*Guard) start(cmd *exec.Cmd) (family, error) {
 	if err := cmd.Start(); err != nil {
 		return family{}, err
 	}
-	return family{cmd.Process.Pid}, nil
+	return family{cmd.Process}, nil
 }
 
 func (*Guard) forget(family) {}
@@ -26,5 +27,7 @@ func (*Guard) forget(family) {}
 func (family) finish(time.Duration) bool { return false }
 
 func (f family) stop(time.Duration) {
-	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(f.leader)).Run() // it may have ended
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(f.leader.Pid)).Run() // it may have ended
+	// If taskkill is missing or refuses, Run would otherwise wait for the command for ever.
+	_ = f.leader.Kill()
 }
