@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/wug/wug/pipeline"
+	"github.com/wug/wug/pipeline/inspect"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -41,8 +42,8 @@ func TestFailedCleanUpHidesNoResult(t *testing.T) {
 	if len(held) == 0 {
 		t.Fatal("no file was held during the run")
 	}
-	v, err := l.open().Verify(t.Context(), pipeline.VerifyOptions{})
-	if err != nil || !v.OK() {
+	v, err := inspect.Verify(t.Context(), l.open(), pipeline.RecomputeOptions{})
+	if err != nil || !v.OK {
 		t.Errorf("got %+v, %v; want a verdict that all reproduced", v, err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) == 0 {

@@ -13,7 +13,7 @@ import (
 )
 
 func TestEachStepIsTakenOnceAndSoManyAtATime(t *testing.T) {
-	for n, rounds := range map[int]time.Duration{0: 0, 1: 1, 3: 1, 4: 2, 10: 4} {
+	for n, want := range map[int]time.Duration{0: 0, 1: time.Second, 3: time.Second, 4: 2 * time.Second, 10: 4 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {
 			taken, began := make([]int, n), time.Now()
 			err := parallel.Wide(t.Context(), 3, n, func(i int) error {
@@ -21,7 +21,7 @@ func TestEachStepIsTakenOnceAndSoManyAtATime(t *testing.T) {
 				time.Sleep(time.Second)
 				return nil
 			})
-			if took := time.Since(began); err != nil || took != rounds*time.Second || !slices.Equal(taken, slices.Repeat([]int{1}, n)) {
+			if took := time.Since(began); err != nil || took != want || !slices.Equal(taken, slices.Repeat([]int{1}, n)) {
 				t.Errorf("%d steps: took %v in %s: %v", n, taken, took, err)
 			}
 		})
