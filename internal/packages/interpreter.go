@@ -1,0 +1,73 @@
+package packages
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+var (
+	// These match the files of an interpreter. The first group is the folder that
+	// it is installed in, and a later one is Python's version if the name has it.
+	unixPython    = regexp.MustCompile(`^(.*)/(?:bin/python([\d.]*)[a-z]?$|lib(?:64)?/(?:libpython(\d(?:\.\d+)?)[^/]*$|python(\d\.\d+)t?/))`)
+	windowsPython = regexp.MustCompile(`^(.*)/(?:pythonw?\.exe$|python\d+\.dll$|Lib/|DLLs/)`)
+	rLauncher     = regexp.MustCompile(`^(.*)/bin/(?:R|Rscript)$`)
+	rHome         = regexp.MustCompile(`^(.*)/(?:bin|lib|modules|share|library/translations)/`)
+
+	patchlevel = regexp.MustCompile(`#define\s+PY_VERSION\s+"([^"]+)"`)
+)
+
+// interpreter returns the Python or R whose program, shared library or standard
+// library a file is part of.
+func (s *search) interpreter(file string) Package {
+	if s.place(filepath.Dir(file)).site != "" {
+		return Package{}
+	}
+	file = filepath.ToSlash(file)
+	for _, layout := range []*regexp.Regexp{unixPython, windowsPython} {
+		if m := layout.FindStringSubmatch(file); m != nil {
+			include, series := m[1]+"/include", "python"+strings.Join(m[2:], "")
+			if p := s.pythons.get(include+"/"+series, func() Package { return pythonOf(include, series) }); p.Kind != "" {
+				return p
+			}
+		}
+	}
+	var homes []string
+	if m := rLauncher.FindStringSubmatch(file); m != nil {
+		homes = append(homes, m[1]+"/lib/R", m[1]+"/lib64/R")
+	}
+	if m := rHome.FindStringSubmatch(file); m != nil {
+		homes = append(homes, m[1])
+	}
+	for _, home := range homes {
+		if p := s.rs.get(home, func() Package { return rOf(home) }); p.Kind != "" {
+			return p
+		}
+	}
+	return Package{}
+}
+
+// pythonOf reads the version from the headers of a series such as python3.12 or
+// python3. If several versions fit, it cannot tell which the file is part of.
+func pythonOf(include, series string) (p Package) {
+	headers := []string{include + "/patchlevel.h"}
+	for _, name := range names(include) {
+		if rest, ok := strings.CutPrefix(name, series); ok && (!strings.Contains(series, ".") || strings.Trim(rest, "dmtu") == "") {
+			headers = append(headers, include+"/"+name+"/patchlevel.h")
+		}
+	}
+	for _, header := range headers {
+		if m := patchlevel.FindStringSubmatch(text(header)); m != nil {
+			if p.Kind != "" && p.Version != m[1] {
+				return Package{}
+			}
+			p = Package{Kind: Interpreter, Name: "python", Version: m[1]}
+		}
+	}
+	return p.checked()
+}
+
+func rOf(home string) Package {
+	base := fields(text(home + "/library/base/DESCRIPTION"))
+	return Package{Kind: Interpreter, Name: "R", Version: base["version"]}.checked()
+}
