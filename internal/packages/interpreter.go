@@ -27,7 +27,7 @@ func (s *search) interpreter(file string) Package {
 	for _, layout := range []*regexp.Regexp{unixPython, windowsPython} {
 		if m := layout.FindStringSubmatch(file); m != nil {
 			include, series := m[1]+"/include", "python"+strings.Join(m[2:], "")
-			if p := s.pythons.get(include+"/"+series, func() Package { return pythonOf(include, series) }); p.Kind != "" {
+			if p := s.pythons.get(include+"/"+series, func() Package { return s.pythonOf(include, series) }); p.Kind != "" {
 				return p
 			}
 		}
@@ -40,7 +40,7 @@ func (s *search) interpreter(file string) Package {
 		homes = append(homes, m[1])
 	}
 	for _, home := range homes {
-		if p := s.rs.get(home, func() Package { return rOf(home) }); p.Kind != "" {
+		if p := s.rs.get(home, func() Package { return s.rOf(home) }); p.Kind != "" {
 			return p
 		}
 	}
@@ -49,7 +49,7 @@ func (s *search) interpreter(file string) Package {
 
 // pythonOf reads the version from the headers of a series such as python3.12 or
 // python3. If several versions fit, it cannot tell which the file is part of.
-func pythonOf(include, series string) (p Package) {
+func (s *search) pythonOf(include, series string) (p Package) {
 	headers := []string{include + "/patchlevel.h"}
 	for _, name := range names(include) {
 		if rest, ok := strings.CutPrefix(name, series); ok && (!strings.Contains(series, ".") || strings.Trim(rest, "dmtu") == "") {
@@ -57,7 +57,7 @@ func pythonOf(include, series string) (p Package) {
 		}
 	}
 	for _, header := range headers {
-		if m := patchlevel.FindStringSubmatch(text(header)); m != nil {
+		if m := patchlevel.FindStringSubmatch(text(header)); m != nil && !s.managed(header) {
 			if p.Kind != "" && p.Version != m[1] {
 				return Package{}
 			}
@@ -67,7 +67,18 @@ func pythonOf(include, series string) (p Package) {
 	return p.checked()
 }
 
-func rOf(home string) Package {
-	base := fields(text(home + "/library/base/DESCRIPTION"))
-	return Package{Kind: Interpreter, Name: "R", Version: base["version"]}.checked()
+func (s *search) rOf(home string) Package {
+	file := home + "/library/base/DESCRIPTION"
+	version := fields(text(file))["version"]
+	if version == "" || s.managed(file) {
+		return Package{}
+	}
+	return Package{Kind: Interpreter, Name: "R", Version: version}.checked()
+}
+
+// managed reports whether conda or Debian installed an interpreter's file. They
+// list all the others too, so one that they do not list was added by the user.
+func (s *search) managed(file string) bool {
+	file = filepath.Clean(file)
+	return s.system(file, s.place(filepath.Dir(file)).prefix).Kind != ""
 }

@@ -108,9 +108,10 @@ func TestConda(t *testing.T) {
 	const s = sitePackages
 	dir := write(t, map[string]string{
 		"conda-meta/a.json": `{"build": "h1_0", "depends": [], "name": "py-a", "url": "https://example.org/a.conda", "version": "1.0",
-			"files": ["lib/liba.so", "` + s + `a-1.dist-info/METADATA", "` + s + `a.py"]}`,
+			"files": ["lib/liba.so", "include/python3.12/patchlevel.h", "` + s + `a-1.dist-info/METADATA", "` + s + `a.py"]}`,
 		"conda-meta/own.json":               `{"build": "0", "files": ["bin/own"], "name": "own", "url": "file:///home/me/own.conda", "version": "2"}`,
 		"conda-meta/cut.json":               `{"files": ["bin/cut"], "name": "cut", "version": "2`,
+		"include/python3.12/patchlevel.h":   `#define PY_VERSION "3.12.1"`,
 		"conda-meta/odd.json":               `{"files": 3}`,
 		s + "a-1.dist-info/METADATA":        "Name: a\nVersion: 1\n",
 		s + "a-1.dist-info/INSTALLER":       "conda",
@@ -120,7 +121,7 @@ func TestConda(t *testing.T) {
 		"lib/liba.so": {Conda, "py-a", "1.0", "h1_0", true},
 		s + "a.py":    {Python, "a", "1", "h1_0", true},
 		"bin/own":     {Conda, "own", "2", "0", false},
-		"bin/cut":     {}, "bin/stray": {},
+		"bin/cut":     {}, "bin/stray": {}, "lib/python3.12/sitecustomize.py": {},
 	})
 }
 

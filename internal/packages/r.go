@@ -32,5 +32,5 @@ func fromRemote(description map[string]string) bool {
 	if kind := description["remotetype"]; kind != "" {
 		return !slices.Contains([]string{"standard", "cran", "repository", "bioc", "bioconductor"}, kind)
 	}
-	return description["remotesha"] != "" || description["githubsha1"] != ""
+	return description["remotesha"] != "" || description["remoteurl"] != "" || description["githubsha1"] != ""
 }

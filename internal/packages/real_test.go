@@ -75,7 +75,7 @@ func TestRealR(t *testing.T) {
 
 func TestRealVenv(t *testing.T) {
 	t.Parallel()
-	python := testenv.Python(t, "venv", "pip", "setuptools", "wheel")
+	python := testenv.Python(t, "venv", "setuptools", "wheel", "pip") // setuptools cannot be imported after pip
 	dir := write(t, map[string]string{
 		"a/setup.py": "import setuptools\nsetuptools.setup(name='My_Tool', version='1.2rc1', py_modules=['tool'], entry_points={'console_scripts': ['tool=tool:main']})",
 		"a/tool.py":  "def main(): pass\n",
