@@ -43,7 +43,7 @@ for round in 1 2 3; do
 	done
 done`
 
-func (g *Guard) start(cmd *exec.Cmd) (family, error) {
+func (g *Guard) start(cmd *exec.Cmd, begin func() error) (family, error) {
 	g.once.Do(g.startWatcher)
 	g.mu.Lock()
 	g.started++
@@ -57,8 +57,8 @@ func (g *Guard) start(cmd *exec.Cmd) (family, error) {
 		return f, err
 	}
 	defer held.Close()
-	cmd.ExtraFiles = []*os.File{held}
-	if err := cmd.Start(); err != nil {
+	cmd.ExtraFiles = append(cmd.ExtraFiles, held)
+	if err := begin(); err != nil {
 		return f, errors.Join(err, f.token.Close())
 	}
 	f.leader = cmd.Process.Pid
@@ -73,7 +73,12 @@ func (g *Guard) forget(f family) {
 
 // isolate gives the command a session of its own. Its descendants can then be
 // told from all else, and one that prompts for a password fails instead of hanging.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+func isolate(cmd *exec.Cmd) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setsid = true
+}
 
 func (g *Guard) watch(pid int, running bool) {
 	g.mu.Lock()

@@ -19,11 +19,15 @@ var ErrLeftRunning = errors.New("the command ended, but left a program running i
 // Run starts cmd and waits for it, and then ends whatever it left running. If
 // ctx ends first, cmd and all below it are asked to stop, and then made to.
 func (g *Guard) Run(ctx context.Context, cmd *exec.Cmd) error {
+	return g.run(ctx, cmd, cmd.Start, cmd.Wait)
+}
+
+func (g *Guard) run(ctx context.Context, cmd *exec.Cmd, begin, wait func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	cmd.WaitDelay = grace
-	f, err := g.start(cmd)
+	f, err := g.start(cmd, begin)
 	if err != nil {
 		return err
 	}
@@ -34,7 +38,7 @@ func (g *Guard) Run(ctx context.Context, cmd *exec.Cmd) error {
 		defer close(stopped)
 		f.stop(grace)
 	})
-	err = cmd.Wait()
+	err = wait()
 	patience := grace
 	if err != nil {
 		patience = 0

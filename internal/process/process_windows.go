@@ -15,8 +15,8 @@ func (*Guard) Close() {}
 
 type family struct{ leader *os.Process }
 
-func (*Guard) start(cmd *exec.Cmd) (family, error) {
-	if err := cmd.Start(); err != nil {
+func (*Guard) start(cmd *exec.Cmd, begin func() error) (family, error) {
+	if err := begin(); err != nil {
 		return family{}, err
 	}
 	return family{cmd.Process}, nil
