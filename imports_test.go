@@ -31,8 +31,9 @@ var mayImport = map[string][]string{
 
 // layers orders the packages of pipeline, from the bottom. One may import only those of lower layers.
 var layers = [][]string{
-	{"stage"},
-	{"stage/inmemory", "internal/ledger", "internal/stamps"},
+	{"stage", "internal/stamps"},
+	{"internal/readset"},
+	{"stage/inmemory", "internal/ledger", "internal/watch"},
 	{"stage/stagetest", "internal/spec", "internal/results", "internal/privacy"},
 	{"internal/layout", "internal/executor"},
 	{"internal/plan", "internal/drift", "internal/pins", "internal/bag", "internal/executor/slurm"},

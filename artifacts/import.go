@@ -3,11 +3,12 @@ package artifacts
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // Objects lists the objects that a record names.
 func (r *Record) Objects() []Digest {
-	var digests []Digest
+	digests := slices.Clone(r.Reads)
 	for _, f := range r.Outputs {
 		digests = append(digests, f.Digest)
 	}

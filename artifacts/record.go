@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/wug/wug/internal/filename"
@@ -23,6 +21,10 @@ type Record struct {
 	// SecretLog says that the task was given a variable under pass, which the log may hold.
 	SecretLog bool          `json:"secret_log,omitempty"`
 	Took      time.Duration `json:"nanoseconds"`
+	// Reads are the objects that say what else the task read. It has none if it was not watched.
+	Reads []Digest `json:"reads,omitempty"`
+	// Earlier names the key's other records, the latest first.
+	Earlier []Key `json:"earlier,omitempty"`
 }
 
 // Record returns the record of a key.
@@ -45,40 +47,6 @@ func (s *Session) Record(k Key) (*Record, error) {
 	return record, s.setAside(s.recordPath(k), err)
 }
 
-// RecordWith returns the record by which a key gave these very outputs, be it the
-// latest or one that was replaced.
-func (s *Store) RecordWith(k Key, outputs []File) (*Record, error) {
-	if record, err := s.Record(k); err == nil && slices.Equal(record.Outputs, outputs) {
-		return record, nil
-	}
-	record, err := s.Record(k.with(outputs))
-	if err == nil {
-		record.Key = k
-	}
-	return record, err
-}
-
-// with returns the name under which a replaced record is kept.
-func (k Key) with(outputs []File) Key {
-	text := fmt.Appendf(nil, "wug replaced 1\n%s\n", k)
-	for _, f := range outputs {
-		text = fmt.Appendf(text, "%s %t %q\n", f.Digest, f.Executable, f.Path)
-	}
-	return Key(Sum(text))
-}
-
-// PutRecord stores a key's latest record. One with other outputs, which some lock
-// may name, is kept for RecordWith.
-func (s *Session) PutRecord(r *Record) error {
-	if old, err := s.Store.Record(r.Key); err == nil && !slices.Equal(old.Outputs, r.Outputs) {
-		old.Key = r.Key.with(old.Outputs)
-		if err := s.putRecord(old); err != nil {
-			return err
-		}
-	}
-	return s.putRecord(r)
-}
-
 func (s *Session) putRecord(r *Record) error {
 	line, err := json.Marshal(r)
 	if err != nil {
@@ -89,12 +57,6 @@ func (s *Session) putRecord(r *Record) error {
 
 // Withdraw sets aside a record whose objects are lost.
 func (s *Session) Withdraw(k Key) { _ = s.setAside(s.recordPath(k), ErrDamaged) }
-
-// Touch marks a record as used now, and reports whether it could.
-func (s *Session) Touch(k Key) bool {
-	now := time.Now()
-	return os.Chtimes(s.recordPath(k), now, now) == nil
-}
 
 // seal returns the file for a record's first line.
 func seal(line []byte) []byte {

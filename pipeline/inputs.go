@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
+	"os"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/plan"
+	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/results"
 	"github.com/wug/wug/pipeline/internal/stamps"
 )
@@ -26,6 +28,9 @@ type inputs struct {
 	*Experiment
 	plan.Selection
 	stamps *stamps.Cache
+	// checker tells whether what commands were seen to read is still so.
+	checker *readset.Checker
+	hasKept func() bool
 	// lock is nil if there is none.
 	lock    Ledger
 	results *results.Folder
@@ -38,7 +43,10 @@ type inputs struct {
 
 // read looks at the files that some stages need, or all if none is named.
 func (e *Experiment) read(ctx context.Context, stages []string, cache func() *stamps.Cache) (in *inputs, err error) {
-	in = &inputs{Experiment: e}
+	in = &inputs{Experiment: e, hasKept: sync.OnceValue(func() bool {
+		_, err := os.Stat(e.keptMark())
+		return err == nil
+	})}
 	if in.Selection, err = e.Select(stages); err != nil {
 		return nil, err
 	}
@@ -49,13 +57,14 @@ func (e *Experiment) read(ctx context.Context, stages []string, cache func() *st
 	})
 	reading.Go(func() error {
 		in.stamps = cache()
+		in.checker = &readset.Checker{Disk: readset.Disk{Stamps: in.stamps, Dir: e.Dir}}
 		return cmp.Or(in.examineSources(ctx), in.makeRecipes())
 	})
 	in.results = e.ReadResults()
 	return in, reading.Wait()
 }
 
-func (e *Experiment) stampsFile() string        { return filepath.Join(e.StateDir(), "stamps") }
+func (e *Experiment) stampsFile() string        { return stamps.FileIn(e.StateDir()) }
 func (e *Experiment) loadStamps() *stamps.Cache { return stamps.Load(e.stampsFile()) }
 
 // examineSources finds the content of each file of the user's once, however

@@ -47,13 +47,12 @@ func (s *scheduler) restore(ctx context.Context, a *attempt) error {
 		err = s.writer.Place(ctx, entry)
 	}
 	if errors.Is(err, artifacts.ErrMiss) && s.options.Remote != nil {
-		if record := s.options.Remote.Fetch(ctx, s.session, entry.Key); record != nil {
-			entry.Outputs, entry.Took, a.fetched = record.Outputs, record.Took, true
-			err = s.writer.Place(ctx, entry)
+		if record := s.options.Remote.Fetch(ctx, s.session, entry.Key, s.chooser(ctx, a.node, s.session.Store)); record != nil {
+			a.fetched, err = true, s.writer.Place(ctx, entry)
 		}
 	}
 	if err == nil {
-		s.session.Touch(entry.Key)
+		s.session.Touch(entry.Record())
 	}
 	return err
 }
@@ -78,11 +77,23 @@ func (s *scheduler) compute(ctx context.Context, batch []*attempt) {
 	for i, result := range s.executor.Do(ctx, jobs) {
 		a := batch[i]
 		if a.err = result.Err; a.err == nil {
-			a.job.Entry.Outputs, a.job.Entry.Took = result.Record.Outputs, result.Record.Took
-			a.err = s.writer.Place(ctx, a.job.Entry)
+			a.err = s.accept(ctx, a.entry(), result)
 		}
 	}
 	s.done <- batch
+}
+
+// accept puts a computed result in place.
+func (s *scheduler) accept(ctx context.Context, entry *Entry, done executor.Result) (err error) {
+	if done.Reads == nil && done.Record.Reads != nil {
+		if done.Reads, err = s.checker.Load(ctx, s.session.Store, done.Record.Reads); err != nil {
+			return err
+		}
+		// A node may have other system files than this machine, from where only this one's can be checked.
+		done.Reads = s.checker.AcceptFromNode(ctx, entry.Place(s.Dir), done.Reads)
+	}
+	result{Record: done.Record, reads: done.Reads}.giveTo(entry)
+	return s.writer.Place(ctx, entry)
 }
 
 // equip gives a job what it needs to be done, beyond what it took to key it.

@@ -6,11 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/drift"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/plan"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // LockState is how a run left the lock.
@@ -88,11 +90,30 @@ func (r *resolver) compareWithLock(ctx context.Context) *drift.Comparison {
 	files := drift.Files{Store: r.Store, Stamps: r.stamps, Own: r.results, Written: r.written, Bundled: r.Bundled}
 	return drift.Compare(ctx, files, func(yield func(drift.Task) bool) {
 		for _, n := range r.nodes {
-			if n.settled && !yield(drift.Task{Stage: n.Stage.Stage, Locked: r.locked(n), Now: n.entry()}) {
+			if n.settled && !yield(r.besideLock(ctx, n)) {
 				return
 			}
 		}
 	})
+}
+
+// besideLock pairs a task with its entry in the lock. What it read then is in the manifest,
+// if that still has the lock's outputs, or else in the store.
+func (r *resolver) besideLock(ctx context.Context, n *node) drift.Task {
+	t := drift.Task{Stage: n.Stage.Stage, Locked: r.locked(n), Now: n.entry()}
+	if t.Locked == nil || t.Now.Reads == nil || slices.Equal(t.Locked.Outputs, t.Now.Outputs) {
+		return t
+	}
+	t.Reads = sync.OnceValue(func() []Change {
+		var then readset.Sets
+		if last := r.results.Manifest[n.ID]; last != nil && slices.Equal(last.Outputs, t.Locked.Outputs) {
+			then = last.Reads
+		} else if record, err := r.Store.RecordWith(t.Now.Key, t.Locked.Outputs); err == nil {
+			then, _ = r.checker.Load(ctx, r.Store, record.Reads) // if they are lost, no cause is known
+		}
+		return ledger.ReadChanges(readset.Between(then, t.Now.Reads, r.Dir))
+	})
+	return t
 }
 
 // reportOn says how a comparison stands to a lock that is left alone.

@@ -62,7 +62,11 @@ func (e *Experiment) WriteLogs(ctx context.Context, w io.Writer, tasks []*Task, 
 }
 
 func (e *Experiment) writeStoredLog(ctx context.Context, w io.Writer, entry *ledger.Entry) error {
-	record, err := e.Store.RecordWith(entry.Key, entry.Outputs)
+	key := entry.Key
+	if entry.Kept {
+		key = e.keptKey(key)
+	}
+	record, err := e.Store.RecordWith(key, entry.Outputs)
 	if err != nil || record.Log == (artifacts.Digest{}) {
 		return err
 	}

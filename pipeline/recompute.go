@@ -51,6 +51,8 @@ type Recomputed struct {
 	// Locked is nil if the lock lacks the task, and Now if it did not finish.
 	Locked, Now *Entry
 	Failed      bool
+	// Cause guesses why its outputs are not the lock's.
+	Cause func() string
 	// Skipped says why its outputs were taken from the lock.
 	Skipped string
 }
@@ -85,7 +87,7 @@ func (e *Experiment) Recompute(ctx context.Context, options RecomputeOptions) (c
 	for i, n := range r.nodes {
 		t := Recomputed{Task: n.Task, Asked: r.Named[n.Stage], Locked: r.locked(n), Failed: summary.Tasks[i].Outcome == Failed, Skipped: n.skipped}
 		if n.settled {
-			t.Now = n.entry()
+			t.Now, t.Cause = n.entry(), func() string { return c.Cause(r.besideLock(ctx, n)) }
 		}
 		c.Tasks = append(c.Tasks, t)
 	}

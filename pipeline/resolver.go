@@ -26,6 +26,8 @@ type resolver struct {
 	ready  []*node
 	// skip says why a keyed task is to be taken from the lock and not computed, or gives "".
 	skip func(*node) string
+	// trustsBundle says that the manifest is a bundle's, and that nothing is to be run.
+	trustsBundle bool
 }
 
 // node is a task on its way.
@@ -39,6 +41,8 @@ type node struct {
 	// intact says that its files are as the manifest lists them.
 	intact  bool
 	settled bool
+	// rejected are the results of its key whose reads no longer hold.
+	rejected []result
 	// skipped says why its outputs are taken from the lock, and folder is where its
 	// outputs are, or nil if nowhere.
 	skipped string

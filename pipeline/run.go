@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/artifacts/remote"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/pins"
 	"github.com/wug/wug/pipeline/internal/results"
@@ -35,10 +36,10 @@ type RunOptions struct {
 
 // Remote is another store, which may have results that this one lacks.
 type Remote interface {
-	// Fetch brings a key's record and objects into the session, and returns the
+	// Fetch brings the chosen record of a key, and its objects, into the session, and returns the
 	// record. It returns nil if it cannot, for whatever reason: the task is then
 	// computed. It is called concurrently.
-	Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key) *artifacts.Record
+	Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key, choose remote.Choose) *artifacts.Record
 }
 
 // Run brings the experiment's results and lock up to date. A task's failure is in

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/executor/slurm"
+	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/results"
 )
 
@@ -28,6 +31,8 @@ type scheduler struct {
 	toCompute, toSubmit queue
 	// computing counts each stage's tasks that are queued or running.
 	computing map[*Stage]int
+	// rerun adds up how long each stage's stale tasks last took, if they could be kept.
+	rerun map[*Stage]time.Duration
 	// twins are, by the key being computed, the other tasks that have it too.
 	twins map[artifacts.Key][]*attempt
 	// computed has what this run has computed, which Force does not redo.
@@ -63,11 +68,19 @@ func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, wri
 	options.Observer.Begin(len(summary.Tasks))
 	s := &scheduler{
 		resolver: r, options: options, summary: summary, session: session, writer: writer, budget: newBudget(options.Jobs),
-		computing: map[*Stage]int{}, twins: map[artifacts.Key][]*attempt{}, computed: map[artifacts.Key]*Entry{},
+		computing: map[*Stage]int{}, rerun: map[*Stage]time.Duration{}, twins: map[artifacts.Key][]*attempt{}, computed: map[artifacts.Key]*Entry{},
 		done: make(chan []*attempt), exited: make(chan *attempt),
 	}
 	local := &executor.Local{Session: session}
 	local.Workplace = executor.Workplace{Dir: r.Dir, StateDir: session.ExperimentDir(r.Dir), Temporary: r.written != r.results}
+	local.Watcher = local.NewWatcher(session.Store, r.stamps)
+	local.Watcher.Earlier = func(yield func(readset.Sets) bool) {
+		for _, last := range r.results.Manifest {
+			if !yield(last.Reads) {
+				return
+			}
+		}
+	}
 	if s.executor, err = slurm.Open(ctx, options.Slurm, local); err != nil {
 		return err
 	}
@@ -128,12 +141,15 @@ func (s *scheduler) consider(ctx context.Context, a *attempt) {
 	state, forced := Stale, s.options.Force && s.Named[a.Stage]
 	twin := s.computed[a.entry().Key]
 	if !forced && twin == nil {
-		state = s.recall(ctx, a.node, s.session)
+		state = s.recall(ctx, a.node, s.session.Store, s.session.Record)
 	} else if s.takeFromLock(ctx, a.node) {
 		state = Current
 	}
 	switch {
 	case state == Current:
+		if last := s.written.Manifest[a.ID]; a.skipped == "" && (!slices.Equal(last.Reads, a.entry().Reads) || last.Kept != a.entry().Kept) {
+			s.writer.Relist(a.entry())
+		}
 		s.settle(a, Cached)
 	case twin != nil:
 		s.restoreTwin(a, twin)
@@ -146,7 +162,7 @@ func (s *scheduler) consider(ctx context.Context, a *attempt) {
 
 // restoreTwin gives a task the result that this run computed for another with its key.
 func (s *scheduler) restoreTwin(a *attempt, twin *Entry) {
-	a.entry().Outputs, a.entry().Took = twin.Outputs, twin.Took
+	a.entry().Outputs, a.entry().Took, a.entry().Reads = twin.Outputs, twin.Took, twin.Reads
 	a.restore, a.known, s.toRestore = true, true, append(s.toRestore, a)
 }
 
@@ -161,6 +177,7 @@ func (s *scheduler) enqueue(ctx context.Context, a *attempt) {
 		return
 	}
 	s.twins[key] = nil
+	s.mentionKeep(a)
 	if s.computing[a.Stage]++; s.executor.IsLocal(a.job.Stage) {
 		heap.Push(&s.toCompute, a)
 	} else {
@@ -195,6 +212,7 @@ func (s *scheduler) restored(ctx context.Context, a *attempt) {
 func (s *scheduler) finished(ctx context.Context, a *attempt) {
 	key := a.entry().Key
 	s.computing[a.Stage]--
+	s.checker.Forget()
 	switch {
 	case a.err == nil:
 		s.computed[key] = a.entry()

@@ -10,6 +10,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // StatusOptions describe the run that Status foresees, as in RunOptions.
@@ -103,6 +104,7 @@ func (r *resolver) status(ctx context.Context, force bool) (status *Status, err 
 	if err := r.check(); err != nil {
 		return nil, err
 	}
+	r.trustsBundle = r.results.FromBundle
 	status = &Status{Tasks: make([]*TaskStatus, len(r.nodes)), Orphans: r.orphans(r.results.Manifest)}
 	if status.UncheckedTools, err = r.askToolsIfTrusted(ctx); err != nil {
 		return nil, err
@@ -158,6 +160,7 @@ func (r *resolver) explain(ctx context.Context, t *TaskStatus, forced bool) {
 			t.Causes = append(t.Causes, r.results.Faults(ctx, r.stamps, last)...)
 		}
 	}
+	t.Causes = append(t.Causes, r.readChanges(ctx, t.node, last)...)
 	switch {
 	case len(t.Causes) > 0 || t.Reason != "":
 	case forced:
@@ -200,4 +203,35 @@ func (t *TaskStatus) Cause() string {
 		return "follows " + fold.Few(t.After, 3)
 	}
 	return fold.Few(causes, 3)
+}
+
+// readChanges lists what is no longer as a task read it: when it last ran here or, failing
+// that, when its key last gave a result.
+func (r *resolver) readChanges(ctx context.Context, n *node, last *Entry) []Change {
+	var reads readset.Sets
+	switch {
+	case r.trustsBundle:
+	case last != nil && last.Reads != nil:
+		// The paths that the old command named are where it read.
+		return ledger.ReadChanges(r.checker.Changes(ctx, last.Place(r.Dir), last.Reads))
+	case len(n.rejected) > 0:
+		reads = n.rejected[0].reads
+	}
+	return ledger.ReadChanges(r.checker.Changes(ctx, n.entry().Place(r.Dir), reads))
+}
+
+// Unwatched names the stages with a current result whose command may have read more than is on record.
+func (s *Status) Unwatched() (stages []string) {
+	for _, t := range s.Tasks {
+		if c := t.Stage.Command; c != nil && !c.Unwatched && t.State == Current && t.Entry.Reads.Partial() && !slices.Contains(stages, t.Stage.Name) {
+			stages = append(stages, t.Stage.Name)
+		}
+	}
+	return stages
+}
+
+// MayKeep reports whether a task is stale for a cause that Keep can pass over.
+func (t *TaskStatus) MayKeep() bool {
+	return t.State == Stale && t.node.intact && len(t.After) == 0 && t.Reason == "" &&
+		!slices.ContainsFunc(t.Causes, func(c Change) bool { return c.Kind == ledger.Param })
 }

@@ -16,10 +16,14 @@ import (
 // longestRecord has room for a task with a million files.
 const longestRecord = 1 << 30
 
-// Fetch brings a key's objects, and then its record, into a session. The error is
-// artifacts.ErrMiss if the remote lacks any of them, or has it damaged.
-func (r *Remote) Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key) (*artifacts.Record, error) {
-	record, err := r.fetch(ctx, into, key)
+// Choose picks the record to fetch among those of a key, or gives nil. The objects that
+// say what each task read are in the store by then.
+type Choose func([]*artifacts.Record) *artifacts.Record
+
+// Fetch brings the objects of one of a key's records, and then that record, into a session.
+// The error is artifacts.ErrMiss if none is chosen, or the remote lacks any of them or has it damaged.
+func (r *Remote) Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key, choose Choose) (*artifacts.Record, error) {
+	record, err := r.fetch(ctx, into, key, choose)
 	switch {
 	case err == nil:
 		return record, into.PutRecord(record)
@@ -29,10 +33,21 @@ func (r *Remote) Fetch(ctx context.Context, into *artifacts.Session, key artifac
 	return nil, r.explain(err)
 }
 
-func (r *Remote) fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key) (*artifacts.Record, error) {
-	record, err := r.record(ctx, key)
+func (r *Remote) fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key, choose Choose) (*artifacts.Record, error) {
+	records, err := r.records(ctx, key)
 	if err != nil {
-		return nil, r.report(artifacts.RecordName(key), err)
+		return nil, err
+	}
+	for _, record := range records {
+		for _, d := range record.Reads {
+			if err := r.fetchObject(ctx, into, d); err != nil && !errors.Is(err, artifacts.ErrMiss) {
+				return nil, err
+			}
+		}
+	}
+	record := choose(records)
+	if record == nil {
+		return nil, artifacts.ErrMiss
 	}
 	err = parallel.Wide(ctx, Width, len(record.Outputs), func(i int) error { return r.fetchObject(ctx, into, record.Outputs[i].Digest) })
 	if err == nil && record.Log != (artifacts.Digest{}) {
@@ -44,6 +59,13 @@ func (r *Remote) fetch(ctx context.Context, into *artifacts.Session, key artifac
 		r.files.Add(1)
 	}
 	return record, err
+}
+
+func (r *Remote) records(ctx context.Context, key artifacts.Key) ([]*artifacts.Record, error) {
+	return artifacts.AllRecords(key, func(k artifacts.Key) (*artifacts.Record, error) {
+		record, err := r.record(ctx, k)
+		return record, r.report(artifacts.RecordName(k), err)
+	})
 }
 
 func (r *Remote) record(ctx context.Context, key artifacts.Key) (record *artifacts.Record, err error) {

@@ -21,12 +21,12 @@ type Optional struct {
 }
 
 // Fetch is Remote.Fetch, with nil for any failure.
-func (o *Optional) Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key) *artifacts.Record {
+func (o *Optional) Fetch(ctx context.Context, into *artifacts.Session, key artifacts.Key, choose Choose) *artifacts.Record {
 	o.connect.Do(func() { o.note(ctx, o.Remote.Connect(ctx, false)) })
 	if o.lost.Load() {
 		return nil
 	}
-	record, err := o.Remote.Fetch(ctx, into, key)
+	record, err := o.Remote.Fetch(ctx, into, key, choose)
 	if o.note(ctx, err); err != nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,19 +33,26 @@ func (r *Remote) Push(ctx context.Context, from *artifacts.Session, result Resul
 }
 
 func (r *Remote) push(ctx context.Context, from *artifacts.Session, result Result, check bool) (replaced bool, err error) {
-	record, name := *result.Record, artifacts.RecordName(result.Key)
-	theirs, err := r.record(ctx, record.Key)
+	record := *result.Record
+	theirs, err := r.records(ctx, record.Key)
 	if err != nil && !errors.Is(err, artifacts.ErrMiss) {
 		return false, err
 	}
-	damaged := errors.Is(r.report(name, err), artifacts.ErrDamaged)
-	agreed := theirs != nil && slices.Equal(theirs.Outputs, record.Outputs)
+	damaged := errors.Is(err, artifacts.ErrDamaged)
+	// Of the records with the same reads, the latest is the one that others get.
+	var rival *artifacts.Record
+	if i := slices.IndexFunc(theirs, func(other *artifacts.Record) bool { return slices.Equal(other.Reads, record.Reads) }); i >= 0 {
+		rival = theirs[i]
+	}
+	agreed := rival != nil && rival.SameResult(&record)
 
-	err = parallel.Wide(ctx, Width, len(record.Outputs), func(i int) error {
-		output := record.Outputs[i]
-		return r.pushObject(ctx, from, output.Digest, result.Origin(output.Path), check)
+	err = parallel.Wide(ctx, Width, len(record.Outputs)+len(record.Reads), func(i int) error {
+		if i >= len(record.Outputs) {
+			return r.pushObject(ctx, from, record.Reads[i-len(record.Outputs)], "", check)
+		}
+		return r.pushObject(ctx, from, record.Outputs[i].Digest, result.Origin(record.Outputs[i].Path), check)
 	})
-	if err == nil && record.Log != (artifacts.Digest{}) && (!agreed || theirs.Log == record.Log) {
+	if err == nil && record.Log != (artifacts.Digest{}) && (!agreed || rival.Log == record.Log) {
 		if err = r.pushObject(ctx, from, record.Log, "", check); errors.Is(err, artifacts.ErrMiss) {
 			record.Log, err = artifacts.Digest{}, nil
 		}
@@ -53,7 +61,12 @@ func (r *Remote) push(ctx context.Context, from *artifacts.Session, result Resul
 		return false, err
 	}
 	defer r.slot()()
-	return theirs != nil, r.write(ctx, name, section(record.Pack()), damaged)
+	for _, next := range record.Succeed(cmp.Or(theirs...)) {
+		if err := r.write(ctx, artifacts.RecordName(next.Key), section(next.Pack()), damaged); err != nil {
+			return false, err
+		}
+	}
+	return rival != nil, nil
 }
 
 func (r *Remote) pushObject(ctx context.Context, from *artifacts.Session, d artifacts.Digest, origin string, check bool) error {

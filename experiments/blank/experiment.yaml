@@ -20,7 +20,6 @@ stages:
       slowest: 1500               # in ms; slower trials are left out
       conditions: [cued, uncued]
     outputs: [scores.csv]         # kept as results/score/participant=NAME/scores.csv
-    tools: [python3 --version]    # reruns when this prints something else; add `pip freeze` for libraries
 
   # Built-in stages. Gathering stacks all the scores.csv, with a column "participant".
   summary:

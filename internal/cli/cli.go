@@ -95,7 +95,7 @@ invalid; 2 a wrong call or a bad file; 130 interrupted.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		newInit(), newRun(), newStatus(), newWhy(), newLog(), newGraph(), newFork(), newDiff(),
+		newInit(), newRun(), newStatus(), newKeep(), newWhy(), newLog(), newGraph(), newFork(), newDiff(),
 		newBundle(), newVerify(), newReport(), newStore(), newStages(), newVersion(), newWork(),
 	)
 	addCompletions(root)

@@ -136,6 +136,7 @@ func printPush(w io.Writer, _ *pipeline.Experiment, r *store.Report) {
 	printFew(w, "replaced other outputs for the same work: ", r.Replaced, 4)
 	printFew(w, "not pushed without --private: ", r.Private, 4)
 	printFew(w, "pushed without their logs, which may hold secrets: ", r.WithoutLog, 4)
+	printFew(w, "not pushed, since they were kept and not computed: ", r.Kept, 4)
 	printFew(w, "not pushed, since they differ from the lock: ", r.Drifted, 4)
 	printFew(w, "not pushed, since they are not up to date: ", r.Lacking, 4)
 }

@@ -69,6 +69,8 @@ func printStatus(w io.Writer, e *pipeline.Experiment, s *pipeline.Status) {
 		}
 	}
 	fmt.Fprintln(w, strings.Join(parts, ", "))
+	mentionKeep(w, e, s)
+	printFew(w, "not watched, so a change to a library or an undeclared file may go unseen: ", s.Unwatched(), 3)
 	printFew(w, "tools unchecked until you have run this folder with them: ", s.UncheckedTools, 3)
 	switch {
 	case s.Lock.State == pipeline.LockDrifted:

@@ -93,8 +93,7 @@ func (j *judge) judgeTask(t pipeline.Recomputed, unchecked string) (Finding, []l
 		changes := ledger.FileChanges(ledger.Output, t.Locked.Outputs, t.Now.Outputs)
 		different := slices.DeleteFunc(slices.Clone(changes), func(c ledger.Change) bool { return j.Output(t.ID, c) != drift.Different })
 		if len(different) > 0 && j.found.First == nil {
-			cause := j.Cause(drift.Task{Stage: t.Stage.Stage, Locked: t.Locked, Now: t.Now})
-			j.found.First = &drift.Drift{Task: t.ID, Outputs: different, Cause: cause}
+			j.found.First = &drift.Drift{Task: t.ID, Outputs: different, Cause: t.Cause()}
 		}
 		return whole, changes
 	}

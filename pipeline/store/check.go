@@ -159,6 +159,11 @@ func (c *checker) repairFrom(ctx context.Context, folder *results.Folder) (err e
 		if fault := logs[entry.Key]; fault != nil {
 			fault.Of = filepath.Join(folder.Dir, id)
 		}
+		for _, s := range entry.Reads {
+			if fault := c.lostObjects[s.Digest()]; fault != nil && fault.Cost != Repaired {
+				fault.Cost, fault.Of, err = Repaired, filepath.Join(folder.Dir, id), errors.Join(err, entry.Reads.Put(ctx, c.session))
+			}
+		}
 		for _, output := range entry.Outputs {
 			if fault := c.lostObjects[output.Digest]; fault != nil && fault.Cost != Repaired {
 				fault.Of = folder.Path(id, output.Path)
@@ -171,7 +176,7 @@ func (c *checker) repairFrom(ctx context.Context, folder *results.Folder) (err e
 		if fault := c.lostRecords[entry.Key]; fault != nil && fault.Cost != Repaired {
 			fault.Of = filepath.Join(folder.Dir, id)
 			if c.session.HasAll(entry.Outputs) {
-				failure := c.session.PutRecord(entry.Record())
+				failure := entry.Store(ctx, c.session)
 				fault.Cost, err = Repaired, errors.Join(err, failure)
 			}
 		}
@@ -188,6 +193,12 @@ func (c *checker) settleRecords() (err error) {
 			}
 			record.Log = artifacts.Digest{}
 			err = errors.Join(err, c.session.PutRecord(record))
+		}
+		for _, d := range record.Reads {
+			if fault := c.lostObjects[d]; fault != nil && fault.Cost != Repaired {
+				fault.Cost = Recompute
+				c.session.Withdraw(record.Key)
+			}
 		}
 		for _, output := range record.Outputs {
 			if fault := c.lostObjects[output.Digest]; fault != nil && fault.Cost != Repaired {

@@ -26,6 +26,8 @@ type Report struct {
 	// Private and Drifted were kept back from a push.
 	Private []string `json:"private,omitempty"`
 	Drifted []string `json:"drifted,omitempty"`
+	// Kept were not computed as they stand, and so are not pushed.
+	Kept []string `json:"kept,omitempty"`
 	// WithoutLog were pushed without a log that may hold what is private, or the value of a variable under pass.
 	WithoutLog []string `json:"without_log,omitempty"`
 	// Replaced had other outputs on the remote, under the same key.
@@ -48,11 +50,11 @@ func Pull(ctx context.Context, e *pipeline.Experiment, from *remote.Remote, prog
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, pins.Register(session, e.Dir), session.Close()) }()
-	lacking, unchecked, err := e.Seek(ctx, func(keys []artifacts.Key) error {
+	lacking, unchecked, err := e.Seek(ctx, func(keys []pipeline.Wanted) error {
 		progress.Total.Add(int64(len(keys)))
 		return parallel.Wide(ctx, remote.Width, len(keys), func(i int) error {
 			defer progress.Done.Add(1)
-			if _, err := from.Fetch(ctx, session, keys[i]); !errors.Is(err, artifacts.ErrMiss) {
+			if _, err := from.Fetch(ctx, session, keys[i].Key, keys[i].Choose); !errors.Is(err, artifacts.ErrMiss) {
 				return err
 			}
 			return nil

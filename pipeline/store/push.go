@@ -10,6 +10,7 @@ import (
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/pipeline"
 	"github.com/wug/wug/pipeline/internal/privacy"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // PushOptions widen a push.
@@ -24,6 +25,7 @@ type PushOptions struct {
 type upload struct {
 	task   *pipeline.Task
 	record *artifacts.Record
+	reads  readset.Sets
 
 	lost, replaced bool
 }
@@ -49,6 +51,9 @@ func Push(ctx context.Context, e *pipeline.Experiment, to *remote.Remote, option
 		uploads = withholdResults(rule, uploads, report)
 	}
 	withholdLogs(ctx, rule, e.Store, uploads, options, report)
+	if err := exportReads(ctx, rule, session, uploads, options); err != nil {
+		return nil, err
+	}
 	progress.Total.Store(int64(len(uploads)))
 	err = parallel.Wide(ctx, remote.Width, len(uploads), func(i int) (err error) {
 		defer progress.Done.Add(1)
@@ -105,6 +110,8 @@ func chooseUploads(view *pipeline.View, report *Report) (uploads []*upload) {
 		switch {
 		case !inPlace && t.State != pipeline.Restorable:
 			report.Lacking = append(report.Lacking, t.ID)
+		case t.Entry.Kept:
+			report.Kept = append(report.Kept, t.ID)
 		case drifted[t.ID]:
 			report.Drifted = append(report.Drifted, t.ID)
 		default:
@@ -112,7 +119,7 @@ func chooseUploads(view *pipeline.View, report *Report) (uploads []*upload) {
 			if err != nil {
 				record = t.Entry.Record()
 			}
-			uploads = append(uploads, &upload{task: t.Task, record: record})
+			uploads = append(uploads, &upload{task: t.Task, record: record, reads: t.Entry.Reads})
 		}
 	}
 	return uploads

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/privacy"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // withholdResults drops each result that has a withheld file: a record is of use only whole.
@@ -40,4 +41,20 @@ func withholdLogs(ctx context.Context, rule *privacy.Rule, store *artifacts.Stor
 			p.record.Log, report.WithoutLog = artifacts.Digest{}, append(report.WithoutLog, p.task.ID)
 		}
 	}
+}
+
+// exportReads has each record name its read sets as they may leave the machine.
+func exportReads(ctx context.Context, rule *privacy.Rule, session *artifacts.Session, uploads []*upload, options PushOptions) error {
+	exporter := readset.Exporter{Withheld: rule.Read}
+	if options.Private {
+		exporter.Withheld = nil
+	}
+	for _, p := range uploads {
+		reads := exporter.Export(p.reads)
+		if err := reads.Put(ctx, session); err != nil {
+			return err
+		}
+		p.record.Reads = reads.Digests()
+	}
+	return nil
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/plan"
 	"github.com/wug/wug/pipeline/internal/privacy"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Options say what to leave out.
@@ -153,6 +154,10 @@ func Plan(ctx context.Context, e *pipeline.Experiment, options Options) (*Bundle
 func (b *Bundle) assemble(ctx context.Context, view *pipeline.View, info *layout.Bundled, payload []Member, options Options) error {
 	info.Wug, info.Go, info.Withheld = version.Wug(), runtime.Version(), b.Withheld
 	info.Private = b.experiment.Private.Entries
+	exporter := readset.Exporter{Withheld: b.rule.Read}
+	for _, entry := range b.tasks {
+		entry.Reads = exporter.Export(entry.Reads)
+	}
 	work := describe(b.experiment.Spec.About, options.Anonymous)
 	b.Hints = work.hints
 

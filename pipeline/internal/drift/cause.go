@@ -12,6 +12,8 @@ func (c *Comparison) Cause(t Task) string {
 	switch own := ledger.OwnChanges(t.Locked, t.Now); {
 	case len(own) > 0:
 		return "since the lock was written, " + describe(own)
+	case t.readsOtherFile():
+		return "since the lock was written, " + describe(t.readChanges())
 	case c.readsRecompressed(t):
 		return "it reads a figure that is the lock's, but compressed differently"
 	case slices.Contains(c.Changed, t.Now):
@@ -25,6 +27,9 @@ func (c *Comparison) driftCause(t Task) string {
 	if !t.Locked.SameInputs(now) {
 		return "its inputs differ from the lock's, as their compare allows; give " + now.Stage + " a compare too"
 	}
+	if changes := t.readChanges(); len(changes) > 0 {
+		return describe(changes)
+	}
 	if before := c.Own.Manifest[now.ID]; before != nil && slices.Equal(before.Outputs, t.Locked.Outputs) {
 		changes := ledger.MachineChanges(before.Recipe, now.Recipe)
 		switch {
@@ -35,7 +40,7 @@ func (c *Comparison) driftCause(t Task) string {
 		case before.Key == now.Key && now.Uses != "":
 			return "the recorded result was edited, or " + now.Uses + " is not deterministic: its code and inputs are the same"
 		case before.Key == now.Key:
-			return "the program is not deterministic, or uses something that is not among its inputs and tools"
+			return "the program is not deterministic, or uses something that wug does not see"
 		}
 	}
 	if now.Uses != "" {

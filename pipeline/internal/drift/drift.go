@@ -23,6 +23,8 @@ type Drift struct {
 type Task struct {
 	Stage       *spec.Stage
 	Locked, Now *ledger.Entry
+	// Reads lists how what the task read differs from when it gave the lock's outputs. It may be nil.
+	Reads func() []ledger.Change
 }
 
 // Comparison is how some finished tasks stand to the lock.
@@ -54,7 +56,7 @@ func Compare(ctx context.Context, files Files, tasks iter.Seq[Task]) *Comparison
 		}
 		switch outputs := c.drifted(ctx, t); {
 		case len(outputs) == 0:
-		case c.readsRecompressed(t): // it was given other bytes, so it may write others
+		case c.readsRecompressed(t), t.readsOtherFile(): // it was given other bytes, so it may write others
 			c.Changed = append(c.Changed, t.Now)
 		default:
 			c.Drift = append(c.Drift, Drift{t.Now.ID, outputs, c.driftCause(t)})
@@ -97,4 +99,16 @@ func (c *Comparison) drifted(ctx context.Context, t Task) []ledger.Change {
 		}
 		return true
 	})
+}
+
+func (t Task) readChanges() []ledger.Change {
+	if t.Reads == nil {
+		return nil
+	}
+	return t.Reads()
+}
+
+// readsOtherFile reports whether a file of the user's has changed, and not only packages.
+func (t Task) readsOtherFile() bool {
+	return slices.ContainsFunc(t.readChanges(), func(c ledger.Change) bool { return c.Kind == ledger.Watched })
 }

@@ -59,7 +59,7 @@ func (l *Local) doBuiltin(ctx context.Context, jobs []*Job) []Result {
 		if c.log.Len() > 0 {
 			log = &c.log
 		}
-		*c.result = l.record(ctx, c.job, outputs, log, took)
+		*c.result = l.record(ctx, c.job, outputs, nil, log, took)
 	}
 	return results
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 const paramsName = "params.json"
@@ -28,6 +29,7 @@ type commandRun struct {
 	scratch *scratch
 	inputs  []Input
 	stderr  tail
+	reads   readset.Sets
 }
 
 func (l *Local) doCommand(ctx context.Context, job *Job) Result {
@@ -69,7 +71,7 @@ func (l *Local) doCommand(ctx context.Context, job *Job) Result {
 }
 
 func (l *Local) execute(ctx context.Context, run *commandRun, log *logWriter) error {
-	err := l.launch(ctx, launch{
+	err := l.watch(ctx, run, launch{
 		command: run.Stage.Command, script: run.Stage.Command.Run, dir: run.scratch.path("."),
 		env: run.environment(run.scratch.dir, run.state.checkpoint(run.Entry.Key)),
 		// Through pipes: given the file itself, "> /dev/stdout" would empty the log.
@@ -201,5 +203,5 @@ func (l *Local) recordCommand(ctx context.Context, run *commandRun, outputs []ar
 	if size > 0 {
 		text = io.NewSectionReader(log, 0, size)
 	}
-	return l.record(ctx, run.Job, outputs, text, took)
+	return l.record(ctx, run.Job, outputs, run.reads, text, took)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
 
@@ -76,7 +77,9 @@ func (Exited) isEvent()   {}
 // Result is the record of a job, which is in the store by then, or why it failed.
 type Result struct {
 	Record *artifacts.Record
-	Err    error
+	// Reads are those that the record names, or nil if they must be loaded from the store.
+	Reads readset.Sets
+	Err   error
 }
 
 // ErrWithdrawn is the result of a job that was withdrawn in time.

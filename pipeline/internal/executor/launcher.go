@@ -11,6 +11,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/process"
+	"github.com/wug/wug/internal/trace"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
 
@@ -27,6 +28,8 @@ type launch struct {
 	script, dir    string
 	env            environment
 	stdout, stderr io.Writer
+	// see, if set, is told of each file access.
+	see func(trace.Access)
 }
 
 func (l *Launcher) launch(ctx context.Context, what launch) error {
@@ -42,6 +45,9 @@ func (l *Launcher) launch(ctx context.Context, what launch) error {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
+	if what.see != nil {
+		return l.guard.Watch(ctx, cmd, what.see)
+	}
 	return l.guard.Run(ctx, cmd)
 }
 
@@ -49,7 +55,7 @@ func (l *Launcher) launch(ctx context.Context, what launch) error {
 // it prints. Errors count too, since some programs print their version there.
 func (l *Launcher) AskTool(ctx context.Context, c *spec.Command, tool, dir string) (artifacts.Digest, error) {
 	var stdout, stderr bytes.Buffer
-	if err := l.launch(ctx, launch{c, tool, dir, baseEnvironment(c), &stdout, &stderr}); err != nil {
+	if err := l.launch(ctx, launch{command: c, script: tool, dir: dir, env: baseEnvironment(c), stdout: &stdout, stderr: &stderr}); err != nil {
 		return artifacts.Digest{}, fmt.Errorf("%w%s", err, QuoteEnd(stderr.Bytes()))
 	}
 	return artifacts.Sum(fmt.Appendf(stdout.Bytes(), "\x00%s", &stderr)), nil

@@ -8,7 +8,9 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/spec"
+	"github.com/wug/wug/pipeline/internal/watch"
 )
 
 // Workplace is where one experiment's jobs are done.
@@ -26,6 +28,9 @@ type Local struct {
 	Workplace
 	Launcher
 	Session *artifacts.Session
+	Watcher *watch.Watcher
+	// warned is done once the user has been told that commands cannot be watched here.
+	warned sync.Once
 
 	mu sync.Mutex
 	// idle are scratch folders that still hold the inputs of their last task.
@@ -60,8 +65,11 @@ func (l *Local) Do(ctx context.Context, jobs []*Job) []Result {
 }
 
 // record stores the log and then the record of a job whose outputs are stored.
-func (l *Local) record(ctx context.Context, job *Job, outputs []artifacts.File, log io.Reader, took time.Duration) Result {
-	record := &artifacts.Record{Key: job.Entry.Key, Outputs: ledger.SortFiles(outputs), Took: took}
+func (l *Local) record(ctx context.Context, job *Job, outputs []artifacts.File, reads readset.Sets, log io.Reader, took time.Duration) Result {
+	record := &artifacts.Record{Key: job.Entry.Key, Outputs: ledger.SortFiles(outputs), Took: took, Reads: reads.Digests()}
+	if err := reads.Put(ctx, l.Session); err != nil {
+		return Result{Err: err}
+	}
 	if log != nil {
 		content, err := l.Session.Put(ctx, log)
 		if err != nil {
@@ -69,5 +77,5 @@ func (l *Local) record(ctx context.Context, job *Job, outputs []artifacts.File, 
 		}
 		record.Log, record.SecretLog = content.Digest, job.Stage.Command != nil && len(job.Stage.Command.Pass) > 0
 	}
-	return Result{record, l.Session.PutRecord(record)}
+	return Result{Record: record, Reads: reads, Err: l.Session.PutRecord(record)}
 }

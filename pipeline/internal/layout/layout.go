@@ -114,6 +114,7 @@ func (f Folder) ReadResults() *results.Folder {
 	if len(folder.Manifest) == 0 {
 		data, _ := os.ReadFile(f.Path(BundledManifest)) // unreadable is as good as damaged
 		folder.Manifest = ledger.ParseManifest(data)
+		folder.FromBundle = len(folder.Manifest) > 0
 	}
 	return folder
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/yamlfile"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Kind is a part of a task that can change.
@@ -26,6 +27,9 @@ const (
 	Source   Kind = "file"
 	Upstream Kind = "upstream"
 	Output   Kind = "output"
+	// Watched is a file that a command read besides its inputs, and Package one that such files belong to.
+	Watched Kind = "watched"
+	Package Kind = "package"
 )
 
 // Change is one difference between two entries. Old is empty for what was
@@ -49,6 +53,13 @@ func (c Change) String() string {
 			return fmt.Sprintf("%s %s -> %s", c.Name, fold.Clip(c.Old, longestValue), fold.Clip(c.New, longestValue))
 		}
 		subject += " " + fold.Clip(c.Old+c.New, longestValue)
+	case Package:
+		if c.Old != "" && c.New != "" && c.Old != c.New {
+			return fmt.Sprintf("%s %s -> %s", c.Name, c.Old, c.New)
+		}
+		if subject += " " + cmp.Or(c.Old, c.New); c.Old == c.New {
+			return subject + " changed"
+		}
 	case Code:
 		subject += " code"
 	case Env:
@@ -187,4 +198,15 @@ func Plain(n *yamlfile.Node) string {
 // command, parameters, variables and files.
 func OwnChanges(old, now *Entry) []Change {
 	return append(RecipeChanges(old, now), InputChanges(Source, old, now)...)
+}
+
+// ReadChanges puts changes in what a task read as those of its other parts are.
+func ReadChanges(read []readset.Change) []Change {
+	changes := make([]Change, len(read))
+	for i, c := range read {
+		if changes[i] = (Change{Kind: Watched, Name: c.Name, Old: c.Old, New: c.New}); c.Package {
+			changes[i].Kind = Package
+		}
+	}
+	return changes
 }

@@ -14,21 +14,24 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/filename"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 const (
-	formatVersion   = "1"
 	lockHeading     = "wug lock "
 	manifestHeading = "wug manifest "
+	// These versions are written, and the earlier ones are read too.
+	lockVersion     = 1
+	manifestVersion = 2
 	indent          = "  "
 )
 
 // Lock returns the text of the ledger as a lock.
-func (l Ledger) Lock() []byte { return l.format(lockHeading, false) }
+func (l Ledger) Lock() []byte { return l.format(fmt.Sprint(lockHeading, lockVersion), false) }
 
 // Manifest returns the text of the ledger as a manifest.
 func (l Ledger) Manifest() []byte {
-	text := l.format(manifestHeading, true)
+	text := l.format(fmt.Sprint(manifestHeading, manifestVersion), true)
 	return append(text, trailer(text)...)
 }
 
@@ -45,7 +48,10 @@ func (l Ledger) Sorted() []*Entry {
 }
 
 func (l Ledger) format(heading string, local bool) []byte {
-	text := append(make([]byte, 0, 256*len(l)), heading+formatVersion+"\n"...)
+	text := append(make([]byte, 0, 256*len(l)), heading+"\n"...)
+	if local {
+		text = l.appendReadSets(text)
+	}
 	for entries := l.Sorted(); len(entries) > 0; {
 		head := entries[0].appendHead(nil, local)
 		n := 1
@@ -54,6 +60,20 @@ func (l Ledger) format(heading string, local bool) []byte {
 		}
 		text = appendBlock(append(text, head...), entries[:n], local)
 		entries = entries[n:]
+	}
+	return text
+}
+
+// appendReadSets writes each distinct one once.
+func (l Ledger) appendReadSets(text []byte) []byte {
+	sets := map[artifacts.Digest]*readset.Set{}
+	for _, e := range l {
+		for _, s := range e.Reads {
+			sets[s.Digest()] = s
+		}
+	}
+	for _, d := range slices.SortedFunc(maps.Keys(sets), func(a, b artifacts.Digest) int { return bytes.Compare(a[:], b[:]) }) {
+		text = fmt.Appendf(text, "set %s %s\n", d.Short(), sets[d].Text())
 	}
 	return text
 }
@@ -77,6 +97,12 @@ func appendBlock(text []byte, entries []*Entry, local bool) []byte {
 		if local {
 			text = appendLine(text, indent, "key", e.Key.String())
 			text = appendLine(text, indent, "took", strconv.FormatInt(int64(e.Took), 10))
+			for _, s := range e.Reads {
+				text = appendLine(text, indent, "reads", s.Digest().Short())
+			}
+			if e.Kept {
+				text = appendLine(text, indent, "kept", "")
+			}
 		}
 		text = appendParams(text, indent, e.AxisParams)
 		for _, set := range sortedSets(e.Inputs) {

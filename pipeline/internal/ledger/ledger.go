@@ -4,11 +4,14 @@ package ledger
 
 import (
 	"cmp"
+	"context"
+	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Ledger holds an entry for each task, by the task's ID.
@@ -26,14 +29,47 @@ type Entry struct {
 	// Outputs are sorted by path, and relative to the task's folder.
 	Outputs []artifacts.File
 
-	// Key and Took are not in the lock.
+	// The rest is not in the lock.
 	Key  artifacts.Key
 	Took time.Duration
+	// Reads are what a command was seen to read besides its inputs.
+	Reads readset.Sets
+	// Kept says that the outputs were made under another key or other reads, and stand by the user's word.
+	Kept bool
 }
 
 // Record returns what the store keeps of a manifest's entry, without a log.
 func (e *Entry) Record() *artifacts.Record {
-	return &artifacts.Record{Key: e.Key, Outputs: e.Outputs, Took: e.Took}
+	return &artifacts.Record{Key: e.Key, Outputs: e.Outputs, Took: e.Took, Reads: e.Reads.Digests()}
+}
+
+// Store has the store keep the record of a manifest's entry, unless it has it or the entry was only kept.
+func (e *Entry) Store(ctx context.Context, session *artifacts.Session) error {
+	if e.Key == (artifacts.Key{}) || e.Kept || session.Touch(e.Record()) {
+		return nil
+	}
+	if err := e.Reads.Put(ctx, session); err != nil {
+		return err
+	}
+	record := e.Record()
+	if twin, err := session.RecordWith(e.Key, e.Outputs); err == nil { // from before the experiment moved
+		record.Log, record.SecretLog = twin.Log, twin.SecretLog
+	}
+	return session.PutRecord(record)
+}
+
+// Place returns where the anchors of a task's reads lead, for an experiment in dir.
+func (e *Entry) Place(dir string) readset.Place {
+	return readset.Place{Dir: dir, Texts: func() []string {
+		texts := []string{e.Run, e.Shell}
+		for _, p := range e.AllParams() {
+			texts = append(texts, p.Value)
+		}
+		for _, variable := range e.Env {
+			texts = append(texts, os.Getenv(variable.Name))
+		}
+		return texts
+	}}
 }
 
 // Recipe is what the tasks of one stage share. Its lists are sorted.

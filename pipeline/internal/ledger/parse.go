@@ -14,12 +14,13 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/problem"
+	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/stage"
 )
 
 // ParseLock reads a lock. file names it in errors.
 func ParseLock(file string, data []byte) (Ledger, error) {
-	return parse(file, lockHeading, strings.TrimPrefix(string(data), "\ufeff"))
+	return parse(file, lockHeading, lockVersion, strings.TrimPrefix(string(data), "\ufeff"))
 }
 
 // ParseManifest reads a manifest. One that is damaged is empty, since all that
@@ -27,25 +28,26 @@ func ParseLock(file string, data []byte) (Ledger, error) {
 func ParseManifest(data []byte) Ledger {
 	body := data[:max(0, len(data)-len(trailer(nil)))]
 	if bytes.Equal(data[len(body):], trailer(body)) {
-		if l, err := parse("", manifestHeading, string(body)); err == nil {
+		if l, err := parse("", manifestHeading, manifestVersion, string(body)); err == nil {
 			return l
 		}
 	}
 	return Ledger{}
 }
 
-func parse(file, heading, text string) (Ledger, error) {
+func parse(file, heading string, latest int, text string) (Ledger, error) {
 	const mend = "wug writes this file: restore it from git, or delete it and run again"
 	first, rest, _ := strings.Cut(text, "\n")
 	place := problem.Place{File: file, Line: 1}
-	switch version, ok := strings.CutPrefix(strings.TrimSpace(first), heading); {
+	version, ok := strings.CutPrefix(strings.TrimSpace(first), heading)
+	switch number, _ := strconv.Atoi(version); { // 0 if it is none
 	case !ok:
-		return nil, place.Errorf("expected %q", heading+formatVersion).Hintf(mend)
-	case version != formatVersion:
-		return nil, place.Errorf("this is format %s, and this wug reads format %s", version, formatVersion).
+		return nil, place.Errorf("expected %q", fmt.Sprint(heading, latest)).Hintf(mend)
+	case number < 1 || number > latest:
+		return nil, place.Errorf("this is format %s, and this wug reads format %d", version, latest).
 			Hintf("install a newer wug")
 	}
-	p := parser{ledger: make(Ledger, strings.Count(rest, "\ntask "))}
+	p := parser{sets: map[string]*readset.Set{}, ledger: make(Ledger, strings.Count(rest, "\ntask "))}
 	for line := range strings.Lines(rest) {
 		place.Line++
 		if err := p.line(strings.TrimSpace(line)); err != nil {
@@ -57,6 +59,7 @@ func parse(file, heading, text string) (Ledger, error) {
 
 type parser struct {
 	ledger Ledger
+	sets   map[string]*readset.Set // by their short digests
 	recipe *Recipe
 	shared []*Set
 	entry  *Entry            // nil in a stage's own lines
@@ -72,6 +75,11 @@ func (p *parser) line(line string) error {
 		return p.file(word, rest)
 	case strings.HasPrefix(word, "<<<<<<<"):
 		return errors.New("a merge conflict is not resolved")
+	case word == "set" && p.recipe == nil:
+		name, text, _ := strings.Cut(rest, " ")
+		s, err := readset.Parse([]byte(text))
+		p.sets[name] = s
+		return err
 	case word != "stage" && p.recipe == nil:
 		return errors.New("expected a stage")
 	}
@@ -93,7 +101,7 @@ func (p *parser) line(line string) error {
 	}
 	switch word {
 	case "stage":
-		*p = parser{ledger: p.ledger, recipe: &Recipe{Stage: value}}
+		*p = parser{ledger: p.ledger, sets: p.sets, recipe: &Recipe{Stage: value}}
 		return stage.CheckName(value)
 	case "task":
 		return p.task(value)
@@ -140,6 +148,14 @@ func (p *parser) taskLine(word, value string) error {
 		return nil
 	case "key":
 		return p.entry.Key.UnmarshalText([]byte(value))
+	case "reads":
+		if p.entry.Reads = append(p.entry.Reads, p.sets[value]); p.sets[value] == nil {
+			return fmt.Errorf("there is no set %.20q", value)
+		}
+		return nil
+	case "kept":
+		p.entry.Kept = true
+		return nil
 	case "took":
 		nanoseconds, err := strconv.ParseInt(value, 10, 64)
 		p.entry.Took = time.Duration(nanoseconds)

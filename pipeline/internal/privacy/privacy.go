@@ -21,6 +21,7 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Cause is why a file is withheld.
@@ -53,6 +54,9 @@ type Rule struct {
 	// disk may be huge, and so are hashed only to compare them with a file of their size.
 	secrets map[artifacts.Digest]string
 	onDisk  map[int64]*sameSize
+	// declared has, for each experiment, the test for whether private covers a path.
+	declared []func(onDisk string) bool
+	mu       sync.Mutex
 }
 
 // mount is where a stage sees a file of the user's.
@@ -162,6 +166,7 @@ func (r *Rule) add(f *Facts, recorded map[mount][]artifacts.Content) {
 		r.addFile(f, onDisk)
 	}
 	isDeclared := f.declared()
+	r.declared = append(r.declared, isDeclared)
 	present := map[mount]bool{}
 	for _, in := range f.Inputs {
 		at, cause := mount{in.Stage, in.Path}, Public
@@ -274,6 +279,21 @@ func (r *Rule) Input(stage string, f artifacts.File) Verdict {
 		return Verdict{Cause: cause}
 	}
 	return r.Bytes(f.Content)
+}
+
+// Read reports whether something that a command was seen to read is withheld.
+func (r *Rule) Read(item readset.Item) bool {
+	if item.Package.Name != "" || item.Is == readset.Base {
+		return false
+	}
+	if onDisk := item.OnDisk(); onDisk != "" {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if slices.ContainsFunc(r.declared, func(isDeclared func(string) bool) bool { return isDeclared(onDisk) }) {
+			return true
+		}
+	}
+	return item.Is == readset.File && item.How == readset.Contents && r.Bytes(artifacts.Content{Digest: item.Digest, Size: item.Size}).Withheld()
 }
 
 // Result judges an output of a stage.

@@ -36,6 +36,8 @@ type Folder struct {
 	Dir string
 	// Manifest is empty if it is absent or damaged.
 	Manifest ledger.Ledger
+	// FromBundle says that the manifest is the one that came with a bundle.
+	FromBundle bool
 
 	// prefix sets the names of wug's own files apart, in a folder of the user's.
 	prefix string

@@ -44,7 +44,7 @@ func (w *Writer) Prune(ctx context.Context, isTask func(id string) bool) (remove
 	}
 	names := make([]string, 0, len(orphans))
 	for _, entry := range orphans {
-		if err := w.keepRecord(entry); err != nil {
+		if err := entry.Store(ctx, w.session); err != nil {
 			return 0, err
 		}
 		for _, output := range entry.Outputs {
@@ -73,7 +73,8 @@ func (w *Writer) Prune(ctx context.Context, isTask func(id string) bool) (remove
 
 // removeOld removes the outputs of a task's old entry that have no successor.
 func (w *Writer) removeOld(ctx context.Context, old *ledger.Entry, successors []artifacts.File) error {
-	if err := w.keepRecord(old); err != nil {
+	// A copied experiment has results that its store has no record of.
+	if err := old.Store(ctx, w.session); err != nil {
 		return err
 	}
 	for _, output := range old.Outputs {
@@ -84,15 +85,6 @@ func (w *Writer) removeOld(ctx context.Context, old *ledger.Entry, successors []
 		}
 	}
 	return nil
-}
-
-// keepRecord makes sure that the store has the record of a result that is about
-// to go, which it lacks in a copied experiment, and marks it as used until now.
-func (w *Writer) keepRecord(old *ledger.Entry) error {
-	if old.Key == (artifacts.Key{}) || w.session.Touch(old.Key) {
-		return nil
-	}
-	return w.session.PutRecord(old.Record())
 }
 
 // remove takes a file out of the folder, and with it each folder that it leaves empty.

@@ -152,3 +152,10 @@ func (w *Writer) next() ledger.Ledger {
 	}
 	return next
 }
+
+// Relist has the manifest say more of a task whose files are in place already.
+func (w *Writer) Relist(entry *ledger.Entry) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.changes[entry.ID] = entry
+}

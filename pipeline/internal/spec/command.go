@@ -26,6 +26,8 @@ type Command struct {
 	Outputs    []string
 	Tools      []yamlfile.At[string]
 	Env, Pass  []string
+	// Unwatched is set by watch: false.
+	Unwatched bool
 	// Variables are the parameters that no axis sets, as the command's environment has them.
 	Variables []ledger.Pair
 
@@ -42,6 +44,9 @@ func readCommand(node *yamlfile.Node, keys *StageKeys, defaults Settings) (c *Co
 	}
 	shell := cmp.Or(keys.Shell.Value, defaults.Shell.Value, DefaultShell)
 	c = &Command{Run: strings.TrimSpace(keys.Run.Value), Shell: shell, Tools: slices.Clone(list("tools", keys.Tools, defaults.Tools))}
+	if watch := cmp.Or(keys.Watch, defaults.Watch); watch != nil {
+		c.Unwatched = !*watch
+	}
 	slices.SortFunc(c.Tools, func(a, b yamlfile.At[string]) int { return cmp.Compare(a.Value, b.Value) })
 	c.Tools = slices.CompactFunc(c.Tools, func(a, b yamlfile.At[string]) bool { return a.Value == b.Value })
 	if c.ShellWords, err = shellquote.Split(shell); err != nil || len(c.ShellWords) < 2 {

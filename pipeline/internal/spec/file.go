@@ -27,10 +27,11 @@ type StageKeys struct {
 // Settings declares the keys that a stage can take from the defaults. All but
 // Compare and Resources are for commands alone.
 type Settings struct {
-	Tools     []yamlfile.At[string] `json:"tools" help:"commands whose output is hashed, to track installed programs and libraries"`
+	Tools     []yamlfile.At[string] `json:"tools" help:"commands whose output is hashed, to track what no file shows, such as the version of a database"`
 	Env       []yamlfile.At[string] `json:"env" help:"environment variables to let in and hash"`
 	Pass      []yamlfile.At[string] `json:"pass" help:"environment variables to let in without hashing"`
 	Shell     yamlfile.At[string]   `json:"shell" help:"what the command is handed to as one last argument; if absent, bash -euo pipefail -c"`
+	Watch     *bool                 `json:"watch" help:"false, for a setuid program or a debugger: wug then does not see what the command reads besides its inputs"`
 	Compare   *yamlfile.Node        `json:"compare" help:"for outputs that are not bit-exact: by glob, the word exists, or {rtol, atol} for their numbers"`
 	Resources Resources             `json:"resources" help:"what one task needs of the machine; not hashed"`
 }

@@ -108,7 +108,7 @@ func (s *Stage) read(node *yamlfile.Node, defaults Settings, known []*stage.Stag
 	case !uses:
 		return problem.Errorf("stage %s does not say what to run", s.Name).Hintf("add run: COMMAND, or uses: NAME for a built-in stage")
 	}
-	for _, key := range []string{"outputs", "tools", "env", "pass", "shell"} {
+	for _, key := range []string{"outputs", "tools", "env", "pass", "shell", "watch"} {
 		if _, value := Section(node, key); value != nil {
 			return value.Errorf("%s is for a stage that runs a command, and %s uses a built-in one", key, s.Name).Hintf("remove it")
 		}

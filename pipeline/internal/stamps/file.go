@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -98,3 +99,6 @@ func (k known) appendTo(data []byte, path string) []byte {
 	}
 	return append(append(append(data, executable), k.digest[:]...), path...)
 }
+
+// FileIn returns where an experiment's state has its cache.
+func FileIn(stateDir string) string { return filepath.Join(stateDir, "stamps") }

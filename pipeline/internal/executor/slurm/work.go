@@ -18,6 +18,7 @@ import (
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/spec"
+	"github.com/wug/wug/pipeline/internal/stamps"
 	"github.com/wug/wug/pipeline/stage"
 )
 
@@ -51,7 +52,7 @@ func Work(ctx context.Context, dir string, known []*stage.Stage) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	local := &executor.Local{Workplace: p.Workplace, Session: session}
+	local := &executor.Local{Workplace: p.Workplace, Session: session, Watcher: p.NewWatcher(session.Store, stamps.Load(stamps.FileIn(p.StateDir)))}
 	defer local.Close()
 
 	jobs = unfinished(jobs, readEvents(dir, index))

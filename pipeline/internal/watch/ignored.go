@@ -1,0 +1,94 @@
+package watch
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wug/wug/pipeline/internal/readset"
+)
+
+// baseFolders hold the base system, and what the kernel shows of itself.
+var baseFolders = []string{
+	"/usr/lib/locale/", "/usr/share/locale/", "/proc/", "/sys/", "/dev/", "/run/", "/var/run/", "/var/cache/", "/selinux/",
+	"/usr/share/locale-langpack/", "/usr/share/i18n/", "/usr/share/zoneinfo/", "/usr/share/terminfo/", "/lib/terminfo/",
+	"/usr/lib/ssl/", "/usr/share/ca-certificates/", "/var/lib/sss/", "/var/db/nscd/", "/var/log/",
+}
+
+// dataFolders lie in baseFolders, and yet hold users' files.
+var dataFolders = []string{"/dev/shm/", "/run/media/"}
+
+// hostSettings are the names under /etc that describe the machine and not a package.
+var hostSettings = []string{
+	"ld.so.*", "passwd", "group", "shadow", "hosts", "host.conf", "hostname", "resolv.conf", "nsswitch.conf", "gai.conf",
+	"services", "protocols", "networks", "localtime", "timezone", "zoneinfo", "locale.*", "machine-id", "*-release", "debian_version",
+	"mtab", "fstab", "selinux", "ssl", "pki", "ca-certificates*", "crypto-policies", "terminfo", "inputrc", "bash.bashrc", "sssd", "pam.d", "slurm",
+}
+
+// baseLibraries begin the names of the parts of libc.
+var baseLibraries = []string{
+	"ld-linux", "ld-musl", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so", "librt.so", "libutil.so", "libresolv.so", "libnss_",
+}
+
+// ignoredParts are in the paths of derived caches, of libc's search for better builds of a
+// library, and of credentials.
+var ignoredParts = []string{
+	"/gconv/", "/glibc-hwcaps/", "/lib/tls/", "/lib/x86_64/", "/lib/haswell/", "/lib/aarch64/", "-linux-gnu/tls/", "-linux-gnu/x86_64/", "-linux-gnu/haswell/",
+	"/.cache/matplotlib/", "/.matplotlib/fontlist", "/fontconfig/cache/", "/.cache/fontconfig/", "/.fontconfig/", "/.nv/ComputeCache/", "/.triton/cache/",
+	"/.cache/numba/", "/.cache/go-build/", "/.cache/pip/", "/.cache/ccache/", "/.cache/wug/", "/.julia/compiled/", "/.julia/logs/", "/texmf-var/",
+	"/.conda/environments.txt/", "/mamba/proc/", "/.mamba/proc/", "/conda-meta/history/", "/hsperfdata_", "/.wug/",
+	"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.kaggle/", "/.config/gcloud/", "/.config/gh/", "/.config/rclone/",
+}
+
+// credentials are the names of files that hold passwords and tokens.
+var credentials = []string{
+	".netrc", "_netrc", ".git-credentials", ".pypirc", ".npmrc", ".pgpass", ".my.cnf", ".boto", ".s3cfg", ".Xauthority", ".httr-oauth", "krb5cc_*",
+	"token", ".token", "*.token", "*[-_]token", "stored_tokens", "credentials", "credentials.json", "*.pem", "id_rsa*", "id_ed25519*",
+}
+
+// isIgnored reports whether no change at a path makes a result stale. Such a file is
+// neither hashed nor recorded.
+func isIgnored(onDisk string) bool {
+	slashed := filepath.ToSlash(onDisk) + "/"
+	begins := func(prefix string) bool { return strings.HasPrefix(slashed, prefix) }
+	if slices.ContainsFunc(baseFolders, begins) && !slices.ContainsFunc(dataFolders, begins) {
+		return true
+	}
+	if rest, ok := strings.CutPrefix(slashed, "/etc/"); ok && matchesAny(hostSettings, rest[:strings.Index(rest+"/", "/")]) {
+		return true
+	}
+	name := filepath.Base(onDisk)
+	if strings.HasSuffix(name, ".py") { // most of what Python asks about
+		return strings.Contains(slashed, "/.wug/")
+	}
+	return slices.ContainsFunc(baseLibraries, func(library string) bool { return strings.HasPrefix(name, library) }) ||
+		slices.ContainsFunc(ignoredParts, func(part string) bool { return strings.Contains(slashed, part) }) ||
+		!isInstalled(onDisk) && matchesAny(credentials, name)
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // the patterns are well formed
+		return matches
+	})
+}
+
+// installedParts are in the paths of software that lies outside the system's folders.
+var installedParts = []string{"/site-packages/", "/dist-packages/", "/lib/python3", "/lib/R/", "/conda-meta/", "-library/", "/renv/library/"}
+
+// isInstalled tells from its path alone whether a file or folder is part of some software.
+func isInstalled(onDisk string) bool {
+	slashed := filepath.ToSlash(onDisk) + "/"
+	return readset.IsSystem(slashed) || slices.ContainsFunc(installedParts, func(part string) bool { return strings.Contains(slashed, part) })
+}
+
+// sourceOf returns the Python source behind a path in a __pycache__, and whether it is such a
+// path. Python only stats a source whose cache is fresh, but the source is what counts.
+func sourceOf(onDisk string) (source string, isCache bool) {
+	dir, rest, isCache := strings.Cut(onDisk, "/__pycache__")
+	if module, _, _ := strings.Cut(rest, "."); strings.HasSuffix(rest, ".pyc") {
+		return dir + module + ".py", true
+	}
+	return "", isCache
+}
