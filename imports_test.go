@@ -31,7 +31,7 @@ var mayImport = map[string][]string{
 
 // layers orders the packages of pipeline, from the bottom. One may import only those of lower layers.
 var layers = [][]string{
-	{"stage", "internal/stamps"},
+	{"stage", "internal/stamps", "internal/mounts"},
 	{"internal/readset"},
 	{"stage/inmemory", "internal/ledger", "internal/watch"},
 	{"stage/stagetest", "internal/spec", "internal/results", "internal/privacy"},

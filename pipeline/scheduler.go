@@ -71,7 +71,7 @@ func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, wri
 		computing: map[*Stage]int{}, rerun: map[*Stage]time.Duration{}, twins: map[artifacts.Key][]*attempt{}, computed: map[artifacts.Key]*Entry{},
 		done: make(chan []*attempt), exited: make(chan *attempt),
 	}
-	local := &executor.Local{Session: session}
+	local := &executor.Local{Session: session, Stamps: r.stamps}
 	local.Workplace = executor.Workplace{Dir: r.Dir, StateDir: session.ExperimentDir(r.Dir), Temporary: r.written != r.results}
 	local.Watcher = local.NewWatcher(session.Store, r.stamps)
 	local.Watcher.Earlier = func(yield func(readset.Sets) bool) {

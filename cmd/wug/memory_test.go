@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"syscall"
 	"testing"
@@ -26,11 +27,16 @@ func checkStreamed(t *testing.T, state *os.ProcessState) {
 
 func TestLimitALargeSharedInputIsStreamed(t *testing.T) {
 	const jobs = 2
+	// Without mounts or reflinks, each job has one copy for all its tasks.
+	mostCopies := int64(jobs)
+	if exec.Command("bash", "-c", tryNamespace).Run() == nil && *largeMB >= 100 {
+		mostCopies = 0
+	}
 	v := newVictim(t, `axes:
   n: 1..20
 stages:
-  use: {each: [n], inputs: [large], outputs: [copy], run: "stat -c %i,%z large | tr -d ' ' > copy"}
-  count: {inputs: [use], gather: [n], outputs: [copies, io], run: "cat use/*/copy > copies; cat /proc/$PPID/io > io"}
+  use: {each: [n], inputs: [large], outputs: [size], run: "stat -c %s large > size"}
+  count: {inputs: [use], gather: [n], outputs: [sizes, io], run: "cat use/*/size > sizes; cat /proc/$PPID/io > io"}
 `)
 	size := *largeMB << 20
 	v.write("large", "")
@@ -41,14 +47,14 @@ stages:
 	v.await(time.Minute, "the input to settle", func() bool { return time.Since(time.Unix(stat.Ctim.Unix())) > 2*time.Second })
 	checkStreamed(t, v.run(fmt.Sprint("-j", jobs)))
 
-	seen := v.lines("results/count/copies")
-	copies := int64(len(slices.Compact(slices.Sorted(slices.Values(seen)))))
+	if seen := v.lines("results/count/sizes"); !slices.Equal(seen, slices.Repeat([]string{fmt.Sprint(size)}, 20)) {
+		t.Errorf("the tasks saw the sizes %v", seen)
+	}
 	var read, written int64
 	_, err := fmt.Sscanf(v.read("results/count/io"), "rchar: %d\nwchar: %d", &read, &written)
 	v.must(err)
-	t.Logf("%d copies; read %d times and written %d times", copies, read/size, written/size)
-	if len(seen) != 20 || copies > jobs || written/size != copies || read/size != 1+copies {
-		t.Errorf("%d tasks; want 20, one read to hash, and one copy for each of %d jobs", len(seen), jobs)
+	if copies := written / size; copies > mostCopies || read/size != 1+copies {
+		t.Errorf("read %d times and written %d times; want one read to hash, and at most %d copies", read/size, copies, mostCopies)
 	}
 }
 

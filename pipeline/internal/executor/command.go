@@ -76,8 +76,9 @@ func (l *Local) execute(ctx context.Context, run *commandRun, log *logWriter) er
 		env: run.environment(run.scratch.dir, run.state.checkpoint(run.Entry.Key)),
 		// Through pipes: given the file itself, "> /dev/stdout" would empty the log.
 		stdout: log, stderr: io.MultiWriter(&run.stderr, log),
+		mounts: run.scratch.mounted.table,
 	})
-	return errors.Join(err, log.err)
+	return errors.Join(run.scratch.explainRefusal(err, run.stderr), log.err)
 }
 
 // logWriter keeps its error, which the command would only see as a broken pipe.
@@ -142,6 +143,9 @@ func (r *commandRun) environment(dir, checkpoint string) environment {
 // findOutputs lists what a command that succeeded wrote, of all that it declares.
 func (r *commandRun) findOutputs(ctx context.Context) ([]string, error) {
 	if err := r.scratch.checkInputs(ctx, r.inputs); err != nil {
+		return nil, err
+	}
+	if err := r.scratch.copyLinked(ctx, r.Stage.Command.Outputs); err != nil {
 		return nil, err
 	}
 	var names []string

@@ -39,7 +39,7 @@ func (r *commandRun) explainFailure(cause error, keep bool) error {
 	if err := os.Rename(r.scratch.dir, kept); err != nil {
 		return message
 	}
-	if err := safefile.Create(script, safefile.Mode(true), safefile.Bytes(rerunScript(r.Stage.Command, env, r.state.checkpoint(r.Entry.Key)))); err != nil {
+	if err := safefile.Create(script, safefile.Mode(true), safefile.Bytes(rerunScript(r.scratch.mounted.table.Prefix(), r.Stage.Command, env, r.state.checkpoint(r.Entry.Key)))); err != nil {
 		return fmt.Errorf("%w\nits folder is kept: %s", message, kept)
 	}
 	return fmt.Errorf("%w\nits folder is kept; to run it again there: %s", message, shellquote.Join(script))
@@ -56,7 +56,7 @@ cp -Rp %[3]s ../%[2]s || mkdir -p ../%[2]s
 exec env -i \
 `
 
-func rerunScript(c *spec.Command, env environment, checkpoint string) []byte {
+func rerunScript(prefix []string, c *spec.Command, env environment, checkpoint string) []byte {
 	text := fmt.Appendf(nil, rerunStart, workName, trialCheckpointName, shellquote.Join(checkpoint))
 	for _, assignment := range env.set {
 		text = fmt.Appendf(text, "  %s \\\n", shellquote.Join(assignment))
@@ -64,7 +64,7 @@ func rerunScript(c *spec.Command, env environment, checkpoint string) []byte {
 	for _, name := range env.letIn {
 		text = fmt.Appendf(text, "  ${%[1]s+\"%[1]s=$%[1]s\"} \\\n", name)
 	}
-	return fmt.Appendf(text, "  %s\n", shellquote.Join(append(slices.Clone(c.ShellWords), c.Run)...))
+	return fmt.Appendf(text, "  %s\n", shellquote.Join(append(slices.Concat(prefix, c.ShellWords), c.Run)...))
 }
 
 // tail keeps the end of what is written to it.

@@ -24,6 +24,8 @@ type Input struct {
 	artifacts.File
 	// Origin is where it is on the disk, or "" if only its digest is known.
 	Origin string
+	// made says that a stage wrote it.
+	made bool
 }
 
 // NewInputs makes a set of the files that a stage wrote, or of the user's own if from is "".
@@ -44,7 +46,7 @@ func flatten(sets []*Inputs) ([]Input, error) {
 	var all []Input
 	for _, set := range sets {
 		for i, f := range set.Files {
-			all = append(all, Input{f, set.Origins[i]})
+			all = append(all, Input{f, set.Origins[i], set.From != ""})
 		}
 	}
 	if len(sets) == 1 && sets[0].From == "" {
@@ -96,4 +98,16 @@ func (j *Job) Source(path string) (file artifacts.File, origin string, ok bool) 
 		}
 	}
 	return artifacts.File{}, "", false
+}
+
+// StampsOf returns what is known of the sets' files on the disk, for stamps.Parse.
+func (l *Local) StampsOf(sets []*Inputs) []byte {
+	if l.Stamps == nil {
+		return nil
+	}
+	var origins []string
+	for _, set := range sets {
+		origins = append(origins, set.Origins...)
+	}
+	return l.Stamps.Extract(origins)
 }

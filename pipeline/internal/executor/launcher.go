@@ -12,6 +12,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/process"
 	"github.com/wug/wug/internal/trace"
+	"github.com/wug/wug/pipeline/internal/mounts"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
 
@@ -28,6 +29,7 @@ type launch struct {
 	script, dir    string
 	env            environment
 	stdout, stderr io.Writer
+	mounts         *mounts.Table
 	// see, if set, is told of each file access.
 	see func(trace.Access)
 }
@@ -45,6 +47,7 @@ func (l *Launcher) launch(ctx context.Context, what launch) error {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
+	what.mounts.Apply(cmd)
 	if what.see != nil {
 		return l.guard.Watch(ctx, cmd, what.see)
 	}

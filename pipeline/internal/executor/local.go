@@ -10,6 +10,7 @@ import (
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/spec"
+	"github.com/wug/wug/pipeline/internal/stamps"
 	"github.com/wug/wug/pipeline/internal/watch"
 )
 
@@ -28,6 +29,8 @@ type Local struct {
 	Workplace
 	Launcher
 	Session *artifacts.Session
+	// Stamps, if set, spares a large input from being read again.
+	Stamps  *stamps.Cache
 	Watcher *watch.Watcher
 	// warned is done once the user has been told that commands cannot be watched here.
 	warned sync.Once

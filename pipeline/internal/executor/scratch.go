@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,13 +22,18 @@ import (
 	"github.com/wug/wug/pipeline/internal/stamps"
 )
 
-// scratch is a folder in which commands run, one after another. Inputs are
-// copies, never links, so no command can harm an original. A copy that is seen
+// scratch is a folder in which commands run, one after another. Inputs are copies
+// or mounts, never links, so no command can harm an original. A copy that is seen
 // to be untouched stays for the next command, if that reads it too.
 type scratch struct {
 	// dir holds the work folder and wug's own files for the task.
-	dir    string
-	copies map[string]inputCopy
+	dir     string
+	copies  map[string]inputCopy
+	mounted mounted
+
+	// experiment is the experiment's folder, and stamps knows the digests of originals.
+	experiment string
+	stamps     *stamps.Cache
 }
 
 type inputCopy struct {
@@ -55,6 +61,7 @@ func (l *Local) takeScratch(inputs []Input) (*scratch, error) {
 	defer l.mu.Unlock()
 	l.created++
 	s := &scratch{dir: filepath.Join(l.Session.TempDir(), "scratch-"+strconv.Itoa(l.created)), copies: map[string]inputCopy{}}
+	s.experiment, s.stamps = l.Dir, cmp.Or(l.Stamps, stamps.New())
 	return s, errors.Join(os.MkdirAll(s.path("."), 0o777), os.WriteFile(filepath.Join(s.dir, hereName), nil, 0o666))
 }
 
@@ -84,7 +91,8 @@ func (l *Local) takeIdle(inputs []Input) *scratch {
 
 // returnScratch empties a folder of all but its inputs, and keeps it if that worked.
 func (l *Local) returnScratch(s *scratch) {
-	if s.sweep() != nil || s.sweepBeside() != nil {
+	// An overlay leaves marks on its folders, which would mislead the next.
+	if len(s.mounted.folders) > 0 || s.sweep() != nil || s.sweepBeside() != nil {
 		safefile.Discard(s.dir) // the session's end tries again
 		return
 	}
@@ -108,12 +116,25 @@ func (s *scratch) keepOnly(inputs []Input) error {
 	return nil
 }
 
-// fill copies in the inputs that the work folder lacks.
+// fill provides the inputs that the work folder lacks.
 func (s *scratch) fill(ctx context.Context, inputs []Input) error {
-	absent := slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool {
-		_, present := s.copies[in.Path]
-		return present
-	})
+	all := make([]*Input, len(inputs))
+	for i := range inputs {
+		all[i] = &inputs[i]
+	}
+	rest, err := s.spareCopies(ctx, slices.DeleteFunc(all, s.hasCopy))
+	if err != nil {
+		return err
+	}
+	return s.copyAll(ctx, slices.DeleteFunc(rest, s.hasCopy))
+}
+
+func (s *scratch) hasCopy(in *Input) bool {
+	_, present := s.copies[in.Path]
+	return present
+}
+
+func (s *scratch) copyAll(ctx context.Context, absent []*Input) error {
 	made := make([]stamps.Stamp, len(absent))
 	err := parallel.For(ctx, len(absent), func(i int) (err error) {
 		made[i], err = s.copyIn(ctx, absent[i])
@@ -139,7 +160,7 @@ func (s *scratch) empty() {
 }
 
 // copyIn checks the bytes as they pass, so that the command sees what its key says.
-func (s *scratch) copyIn(ctx context.Context, in Input) (stamp stamps.Stamp, err error) {
+func (s *scratch) copyIn(ctx context.Context, in *Input) (stamp stamps.Stamp, err error) {
 	original, err := os.Open(in.Origin)
 	if errors.Is(err, fs.ErrNotExist) {
 		return stamp, in.changed()
@@ -158,9 +179,14 @@ func (s *scratch) copyIn(ctx context.Context, in Input) (stamp stamps.Stamp, err
 	if err != nil {
 		return stamp, err
 	}
-	// A time that is not in the key must not vary, and one long past shows any write at once.
+	return backdate(to)
+}
+
+// backdate gives a copy a fixed time, and returns its stamp. A time that is not in the
+// key must not vary, and one long past shows any write at once.
+func backdate(to string) (stamps.Stamp, error) {
 	if err := os.Chtimes(to, time.Time{}, time.Unix(sourceDate, 0)); err != nil {
-		return stamp, err
+		return stamps.Stamp{}, err
 	}
 	return stamps.Of(to)
 }
@@ -169,6 +195,9 @@ func (s *scratch) copyIn(ctx context.Context, in Input) (stamp stamps.Stamp, err
 // removed or touched is forgotten, to be copied afresh.
 func (s *scratch) checkInputs(ctx context.Context, inputs []Input) error {
 	for _, in := range inputs {
+		if !s.hasCopy(&in) {
+			continue
+		}
 		stamp, err := stamps.Of(s.path(in.Path))
 		if err == nil && stamp == s.copies[in.Path].stamp {
 			continue
@@ -177,10 +206,17 @@ func (s *scratch) checkInputs(ctx context.Context, inputs []Input) error {
 		if err != nil {
 			continue
 		}
-		if now, err := stamps.Read(ctx, s.path(in.Path)); err != nil || now.Digest != in.Digest {
-			return problem.Errorf("the command wrote to its input %s; that was a copy, and the original is unharmed", in.Path).
-				Hintf("write to a new name, and list that under outputs")
+		if err := s.checkContents(ctx, &in); err != nil {
+			return err
 		}
+	}
+	return s.checkMounted(ctx)
+}
+
+func (s *scratch) checkContents(ctx context.Context, in *Input) error {
+	if now, err := stamps.Read(ctx, s.path(in.Path)); err != nil || now.Digest != in.Digest {
+		return problem.Errorf("the command wrote to its input %s; that was a copy, and the original is unharmed", in.Path).
+			Hintf("write to a new name, and list that under outputs")
 	}
 	return nil
 }

@@ -36,6 +36,11 @@ func New() *Cache { return &Cache{learnt: map[string]known{}, unsettled: map[str
 // Load reads the cache that Save wrote. A missing or damaged one is empty.
 func Load(file string) *Cache {
 	data, _ := os.ReadFile(file)
+	return Parse(data)
+}
+
+// Parse is Load for bytes.
+func Parse(data []byte) *Cache {
 	c := New()
 	if len(data) < checksumSize || order.Uint32(data) != checksum(data) {
 		return c

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/wug/wug/artifacts"
 )
 
@@ -40,6 +42,8 @@ type Cache struct {
 	mu        sync.Mutex
 	learnt    map[string]known
 	unsettled map[string]bool
+
+	reading singleflight.Group
 }
 
 // Examine returns the content of the file at path.
@@ -49,16 +53,8 @@ func (c *Cache) Examine(ctx context.Context, path string) (artifacts.Content, er
 		return artifacts.Content{}, &fs.PathError{Op: "examine", Path: path, Err: err}
 	}
 	content := artifacts.Content{Size: stamp.Size, Executable: stamp.Executable}
-	if old := c.saved[path]; old != nil && old.Stamp == stamp {
-		old.used.Store(true)
-		content.Digest = old.digest
-		return content, nil
-	}
-	c.mu.Lock()
-	recent, ok := c.learnt[path]
-	c.mu.Unlock()
-	if ok && recent.Stamp == stamp {
-		content.Digest = recent.digest
+	if digest, ok := c.Known(path, stamp); ok {
+		content.Digest = digest
 		return content, nil
 	}
 

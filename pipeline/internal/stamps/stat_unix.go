@@ -19,7 +19,7 @@ func Of(path string) (Stamp, error) {
 		return Stamp{}, err
 	}
 	if st.Mode&unix.S_IFMT != unix.S_IFREG {
-		return Stamp{}, ErrNotFile
+		err = ErrNotFile // OfFolder has a use for the stamp
 	}
-	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino, Executable: st.Mode&0o100 != 0}, nil
+	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino, Executable: st.Mode&0o100 != 0}, err
 }

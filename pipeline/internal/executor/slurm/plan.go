@@ -39,6 +39,8 @@ type plan struct {
 	// Sets are the inputs, each once.
 	Sets  []*executor.Inputs
 	Tasks []plannedTask
+	// Stamps spare the node from reading large inputs again.
+	Stamps []byte
 }
 
 type plannedTask struct {
@@ -67,6 +69,7 @@ func (e *Executor) writePlans(a *array) error {
 			}
 			p.Tasks = append(p.Tasks, t)
 		}
+		p.Stamps = e.local.StampsOf(p.Sets)
 		data, err := json.Marshal(p)
 		if err != nil {
 			return err

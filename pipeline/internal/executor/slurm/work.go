@@ -53,6 +53,7 @@ func Work(ctx context.Context, dir string, known []*stage.Stage) (err error) {
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
 	local := &executor.Local{Workplace: p.Workplace, Session: session, Watcher: p.NewWatcher(session.Store, stamps.Load(stamps.FileIn(p.StateDir)))}
+	local.Stamps = stamps.Parse(p.Stamps)
 	defer local.Close()
 
 	jobs = unfinished(jobs, readEvents(dir, index))
