@@ -116,6 +116,7 @@ stages:
       { id -u; grep CapEff /proc/self/status; } > who
       echo new > data/sub/new; mkdir data/more; echo new > data/more/new; rm data/b
   narrow: {inputs: [{picked: "data/**/[abc]"}], outputs: [seen], run: 'find picked -type f -newermt 2000-01-01 | sort > seen; ls picked >> seen'}
+  plain: {inputs: [big, data], watch: false, outputs: [mounted], run: 'find big data -type f -newermt 2000-01-01 > mounted'}
   make: {each: [n], outputs: [part], run: 'truncate -s 34M part'}
   gather: {inputs: [make], gather: [n], outputs: [mounted], run: 'find make -type f -newermt 2000-01-01 | sort > mounted'}
   link: {inputs: [big, data], outputs: [file, folder], run: 'ln -s big file; ln -s data/sub folder'}
@@ -126,6 +127,7 @@ stages:
 			"look/mounted":   "big data/a data/b data/sub/c data/sub/small", // a copy is dated 1980
 			"look/who":       strings.Join(strings.Fields(l.do("id -u; grep CapEff /proc/self/status")), " "),
 			"narrow/seen":    "picked/a picked/b picked/sub/c a b sub",
+			"plain/mounted":  "",
 			"gather/mounted": "make/n=1/part make/n=2/part make/n=3/part",
 		} {
 			if got := strings.Join(l.lines("results/"+name), " "); got != want {

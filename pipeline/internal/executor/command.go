@@ -105,7 +105,7 @@ func (l *Local) prepare(ctx context.Context, run *commandRun) (log *os.File, err
 	if run.scratch, err = l.takeScratch(run.inputs); err != nil {
 		return nil, err
 	}
-	if err := run.scratch.fill(ctx, run.inputs); err != nil {
+	if err := run.scratch.fill(ctx, run.inputs, run.mayMount()); err != nil {
 		safefile.Discard(run.scratch.dir) // the disk may be full
 		return nil, err
 	}

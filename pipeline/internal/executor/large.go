@@ -81,21 +81,25 @@ func (s *scratch) confirm(ctx context.Context, inputs []*Input) (fit []original,
 	return fit, unfit, err
 }
 
+// mayMount is false with "watch: false", which asks for a plain process: setuid programs
+// no more work in a user namespace than they do when watched.
+func (r *commandRun) mayMount() bool { return mounts.Supported && !r.Stage.Command.Unwatched }
+
 // spareCopies provides the large ones among some sorted inputs, and returns those that are
 // left to copy. Each way that the system refuses leaves its inputs to the next.
-func (s *scratch) spareCopies(ctx context.Context, inputs []*Input) (rest []*Input, err error) {
-	if s.mounted = (mounted{}); mounts.Supported && costOf(inputs) >= largeSize {
+func (s *scratch) spareCopies(ctx context.Context, inputs []*Input, mayMount bool) (rest []*Input, err error) {
+	if s.mounted = (mounted{}); mayMount {
 		folders, rest, err := s.findFolders(ctx, ".", inputs)
 		if err != nil {
 			return nil, err
 		}
 		if len(folders) > 0 {
-			if rest, ok, err := s.provide(ctx, folders, rest); ok || err != nil {
+			if rest, ok, err := s.provide(ctx, folders, rest, mayMount); ok || err != nil {
 				return rest, err
 			}
 		}
 	}
-	rest, ok, err := s.provide(ctx, nil, inputs)
+	rest, ok, err := s.provide(ctx, nil, inputs, mayMount)
 	if !ok {
 		rest = inputs
 	}
@@ -103,7 +107,7 @@ func (s *scratch) spareCopies(ctx context.Context, inputs []*Input) (rest []*Inp
 }
 
 // provide mounts the folders, and clones or mounts the large files among the other inputs.
-func (s *scratch) provide(ctx context.Context, folders []*largeFolder, others []*Input) (rest []*Input, ok bool, err error) {
+func (s *scratch) provide(ctx context.Context, folders []*largeFolder, others []*Input, mayMount bool) (rest []*Input, ok bool, err error) {
 	var large []*Input
 	for _, in := range others {
 		if in.Size < largeSize {
@@ -119,6 +123,8 @@ func (s *scratch) provide(ctx context.Context, folders []*largeFolder, others []
 	files = slices.DeleteFunc(files, s.clone)
 	if rest = append(rest, unfit...); len(files)+len(folders) == 0 {
 		return rest, true, nil
+	} else if !mayMount {
+		return nil, false, nil
 	}
 
 	var list []mounts.Mount

@@ -117,12 +117,12 @@ func (s *scratch) keepOnly(inputs []Input) error {
 }
 
 // fill provides the inputs that the work folder lacks.
-func (s *scratch) fill(ctx context.Context, inputs []Input) error {
+func (s *scratch) fill(ctx context.Context, inputs []Input, mayMount bool) error {
 	all := make([]*Input, len(inputs))
 	for i := range inputs {
 		all[i] = &inputs[i]
 	}
-	rest, err := s.spareCopies(ctx, slices.DeleteFunc(all, s.hasCopy))
+	rest, err := s.spareCopies(ctx, slices.DeleteFunc(all, s.hasCopy), mayMount)
 	if err != nil {
 		return err
 	}
