@@ -172,7 +172,7 @@ func TestRecordsRoundTrip(t *testing.T) {
 	s := begin(t, t.TempDir())
 	for _, want := range []*Record{
 		{Key: Key{1}},
-		{Key: Key{1}, Log: Sum(nil), Took: time.Second, Outputs: []File{{"é/a \"b\"\n.sh", Content{Sum(nil), 7, true}}}},
+		{Key: Key{2}, Reads: []Digest{{3}}, Log: Sum(nil), Took: time.Second, Outputs: []File{{"é/a \"b\"\n.sh", Content{Sum(nil), 7, true}}}},
 	} {
 		check(t, s.PutRecord(want))
 		got, err := s.Record(want.Key)
@@ -232,4 +232,34 @@ func TestLocate(t *testing.T) {
 func ExampleSum() {
 	fmt.Println(Sum([]byte("abc")))
 	// Output: ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad
+}
+
+func TestAKeyKeepsItsEarlierRecords(t *testing.T) {
+	s := begin(t, t.TempDir())
+	record := func(n int) *Record { return &Record{Key: Key{1}, Reads: []Digest{{byte(n)}}} }
+	wantOrder := func(want ...int) {
+		t.Helper()
+		records, err := AllRecords(Key{1}, s.Record)
+		check(t, err)
+		var got []int
+		for _, r := range records {
+			got = append(got, int(r.Reads[0][0]))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	for _, n := range []int{1, 2, 3, 3, 1} {
+		check(t, s.PutRecord(record(n)))
+	}
+	wantOrder(1, 3, 2)
+	if !s.Touch(record(2)) || s.Touch(record(4)) {
+		t.Error("Touch must know just the records that were put")
+	}
+	var latest []int
+	for n := 10; n < 50; n++ {
+		check(t, s.PutRecord(record(n)))
+		latest = slices.Insert(latest, 0, n)
+	}
+	wantOrder(latest[:1+mostEarlier]...)
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -14,6 +15,7 @@ import (
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
+	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/pins"
 	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/results"
@@ -63,7 +65,7 @@ func (s *Status) toKeep(stage *Stage) (stale []*TaskStatus, err error) {
 	for _, t := range s.Tasks {
 		switch {
 		case t.Stage != stage || t.State == Current || t.State == Restorable || t.Reason == "new":
-		case t.MayKeep():
+		case t.mayKeep():
 			stale = append(stale, t)
 		case len(t.After) > 0:
 			return nil, problem.Errorf("%s cannot be kept while %s is stale", t.ID, t.After[0]).Hintf("first run that, or keep it too")
@@ -112,8 +114,8 @@ func (e *Experiment) keptKey(key artifacts.Key) artifacts.Key {
 // keptMark is the file that says that the store has such results, so that no other run need look.
 func (e *Experiment) keptMark() string { return filepath.Join(e.StateDir(), "kept") }
 
-// LongWork is how long a stage must have taken for Keep to be worth a mention.
-const LongWork = 10 * time.Minute
+// longWork is how long a stage must have taken for Keep to be worth a mention.
+const longWork = 10 * time.Minute
 
 // mentionKeep tells of keep, once, when the work that a run is about to repeat is long.
 func (s *scheduler) mentionKeep(a *attempt) {
@@ -121,7 +123,25 @@ func (s *scheduler) mentionKeep(a *attempt) {
 	if last == nil || !a.intact || s.options.Force || !last.SameParams(a.entry()) {
 		return
 	}
-	if s.rerun[a.Stage] += last.Took; before < LongWork && s.rerun[a.Stage] >= LongWork {
+	if s.rerun[a.Stage] += last.Took; before < longWork && s.rerun[a.Stage] >= longWork {
 		s.options.Observer.Note(a.Task, "this stage is long; if its results still hold, stop and run: wug keep "+shellquote.Join(a.Stage.Name))
 	}
+}
+
+// WorthKeeping returns how long each stage's stale tasks last took, where that is long and they may be kept.
+func (s *Status) WorthKeeping() map[*Stage]time.Duration {
+	took := map[*Stage]time.Duration{}
+	for _, t := range s.Tasks {
+		if t.mayKeep() {
+			took[t.Stage] += t.Took
+		}
+	}
+	maps.DeleteFunc(took, func(_ *Stage, d time.Duration) bool { return d < longWork })
+	return took
+}
+
+// mayKeep reports whether a task is stale for a cause that Keep can pass over.
+func (t *TaskStatus) mayKeep() bool {
+	return t.State == Stale && t.node.intact && len(t.After) == 0 && t.Reason == "" &&
+		!slices.ContainsFunc(t.Causes, func(c Change) bool { return c.Kind == ledger.Param })
 }

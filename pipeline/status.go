@@ -229,9 +229,3 @@ func (s *Status) Unwatched() (stages []string) {
 	}
 	return stages
 }
-
-// MayKeep reports whether a task is stale for a cause that Keep can pass over.
-func (t *TaskStatus) MayKeep() bool {
-	return t.State == Stale && t.node.intact && len(t.After) == 0 && t.Reason == "" &&
-		!slices.ContainsFunc(t.Causes, func(c Change) bool { return c.Kind == ledger.Param })
-}

@@ -3,11 +3,13 @@ package main_test
 import (
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -15,18 +17,28 @@ import (
 // so the test's idea of a task's inputs owes nothing to wug's keys. Its output
 // "fine" depends on all of that, and "coarse" seldom changes.
 const witness = `view=$(echo "version %s ${WUG_FILE_who-} ${seed-} ${who-} ${p-}"; cat "$WUG_PARAMS"
-find . -type f | sort | while read -r f; do [ -x "$f" ] && echo x; read -r text < "$f"; echo "$f $text"; done)
+find . -type f | sort | while read -r f; do [ -x "$f" ] && echo x; read -r text < "$f"; echo "$f $text"; done
+%s)
 echo "${view//$'\n'/|}" >> "$HOME/views"
 cksum <<< "$view" > fine
 echo $((${#view} %% 2)) > coarse`
 
+// reaches are the ways in which a command can depend on what lies outside the experiment.
+var reaches = []string{`helper`, `cat ~/outside/data`, `ls ~/outside/listed`, `[ -e ~/outside/flag ] && echo flag || :`}
+
+// outsideFiles are those of the home folder that can be edited, and all but the first two removed.
+// The folder early comes before late on PATH.
+var outsideFiles = []string{"late/helper", "outside/data", "early/helper", "outside/listed/b", "outside/flag", "outside/unread"}
+
 // randomStudy is an experiment that can be edited at random, and stays valid.
 type randomStudy struct {
 	*rand.Rand
-	seeds  []int
-	files  map[string]randomFile
-	stages []*randomStage
-	names  int
+	seeds []int
+	files map[string]randomFile
+	// outside has the version of each of outsideFiles that is there.
+	outside map[string]int
+	stages  []*randomStage
+	names   int
 }
 
 type randomFile struct {
@@ -39,6 +51,7 @@ type randomStage struct {
 	version      int
 	params       map[string]json.RawMessage
 	sources      []string
+	reaches      []string
 	reads        []randomRead
 	each, gather []string
 }
@@ -50,7 +63,7 @@ func (s *randomStage) command() string {
 	if slices.Contains(s.each, "who") {
 		version += fmt.Sprint(slices.Contains(s.sources, "data/*.txt"), slices.Contains(s.sources, "data/a.txt"))
 	}
-	return fmt.Sprintf(witness, version)
+	return fmt.Sprintf(witness, version+fmt.Sprintf("%x", crc32.ChecksumIEEE(fmt.Append(nil, s.reaches))), strings.Join(s.reaches, "; "))
 }
 
 type randomRead struct {
@@ -60,9 +73,10 @@ type randomRead struct {
 
 func newRandomStudy(seed uint64) *randomStudy {
 	s := &randomStudy{
-		Rand:  rand.New(rand.NewPCG(seed, 0)),
-		seeds: []int{1, 2},
-		files: map[string]randomFile{"data/a.txt": {"0", 0o644}, "data/b.txt": {"1", 0o644}, "lib/a.txt": {"0", 0o644}},
+		Rand:    rand.New(rand.NewPCG(seed, 0)),
+		seeds:   []int{1, 2},
+		outside: map[string]int{"late/helper": 0, "outside/data": 0, "outside/listed/a": 0},
+		files:   map[string]randomFile{"data/a.txt": {"0", 0o644}, "data/b.txt": {"1", 0o644}, "lib/a.txt": {"0", 0o644}},
 	}
 	for range 3 {
 		s.addStage()
@@ -82,7 +96,7 @@ func (s *randomStudy) newName() string {
 }
 
 func (s *randomStudy) addStage() {
-	stage := &randomStage{name: s.newName(), version: s.IntN(2), params: map[string]json.RawMessage{}}
+	stage := &randomStage{name: s.newName(), version: s.IntN(2), reaches: someOf(s, reaches...), params: map[string]json.RawMessage{}}
 	s.stages = append(s.stages, stage)
 	s.chooseInputs(stage)
 	s.chooseAxes(stage)
@@ -132,6 +146,13 @@ func (s *randomStudy) edit() string {
 			}
 		},
 	}
+	if s.IntN(3) == 0 {
+		edits = map[string]func(){
+			"write a file outside":  func() { s.outside[oneOf(s, outsideFiles...)] = s.IntN(3) },
+			"write another outside": func() { s.outside[oneOf(s, outsideFiles[:2]...)] ^= 1 },
+			"remove a file outside": func() { delete(s.outside, oneOf(s, outsideFiles[2:]...)) },
+		}
+	}
 	name := oneOf(s, slices.Sorted(maps.Keys(edits))...)
 	edits[name]()
 	return name
@@ -176,8 +197,16 @@ func (s *randomStudy) experiment(t *testing.T) []byte {
 	return fmt.Appendf(nil, "axes: {seed: %s, who: {files: data/*.txt}}\nstages: %s\n", seeds, text)
 }
 
-// write replaces the study's own files in dir.
+// write replaces the study's own files in dir, and the others in the folder above it.
 func (s *randomStudy) write(t *testing.T, dir string) {
+	for _, name := range outsideFiles {
+		must(t, os.RemoveAll(filepath.Join(dir, "..", name)))
+	}
+	for name, version := range s.outside {
+		path := filepath.Join(dir, "..", name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		must(t, os.WriteFile(path, fmt.Appendln(nil, "#!/bin/sh\necho", version), 0o777))
+	}
 	must(t, os.RemoveAll(filepath.Join(dir, "data")))
 	must(t, os.RemoveAll(filepath.Join(dir, "lib")))
 	for name, file := range s.files {

@@ -15,16 +15,21 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/wug/wug/internal/process"
 	"github.com/wug/wug/internal/testenv"
 )
 
 var randomStudies = flag.Int("studies", 2, "how many random studies TestIncrementalEqualsClean edits, 10 times each")
 
-// TestIncrementalEqualsClean edits random studies at random. After each edit, the
+// TestIncrementalEqualsClean edits random studies, and the files that their commands reach
+// outside them, at random. After each edit, the
 // results and the lock are those of a run from nothing, status has foretold the
 // run, and no command has run that had seen the same things in an earlier run.
 func TestIncrementalEqualsClean(t *testing.T) {
 	testenv.Need(t, "bash")
+	if err := process.CanWatch(); err != nil {
+		t.Skip("commands cannot be watched here:", err)
+	}
 	for seed := range uint64(*randomStudies) {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			study, kept, seen := newRandomStudy(seed), newStudyFolder(t), map[string]bool{}
@@ -106,7 +111,7 @@ func newStudyFolder(t *testing.T) studyFolder {
 }
 
 func (f studyFolder) environment() []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + f.home, "WUG_STORE=" + filepath.Join(f.home, "store")}
+	return []string{"PATH=" + f.home + "/early:" + f.home + "/late:" + os.Getenv("PATH"), "HOME=" + f.home, "WUG_STORE=" + filepath.Join(f.home, "store")}
 }
 
 func (f studyFolder) report(command string) (report studyReport) {

@@ -67,7 +67,7 @@ func TestRemoteS3(t *testing.T) {
 func pushedStudy(t *testing.T, far farEnd) colleague {
 	author := newColleague(t, far, sharedStudy)
 	author.wug(0, "run --remote=", "^4 ran")
-	author.wug(0, "store push", "^pushed 11 files", "has the results of 4 of 4 tasks")
+	author.wug(0, "store push", "^pushed 13 files", "has the results of 4 of 4 tasks")
 	return author
 }
 
@@ -77,7 +77,7 @@ func testCloneComputesNothing(t *testing.T, far farEnd) {
 	author := pushedStudy(t, far)
 	author.wug(0, "store push", "^pushed 0 files")
 	reader := author.clone(far)
-	reader.wug(0, "store pull", "^pulled 11 files", "4 of 4 tasks are here")
+	reader.wug(0, "store pull", "^pulled 13 files", "4 of 4 tasks are here")
 	reader.wug(0, "store pull", "^pulled 0 files")
 	reader.wug(0, "run --frozen --remote=", `^0 ran, 4 cached \(4 restored`, "match the lock")
 	if diff := cmp.Diff(author.tree("results/table"), reader.tree("results/table")); diff != "" {
@@ -150,7 +150,7 @@ func testRemoteDown(t *testing.T, far farEnd) {
 }
 
 func testInterruptedPushOfMany(t *testing.T, far farEnd) {
-	const files = 1100 + 1 + 2 // those of many, that of last, and two records
+	const files = 1100 + 1 + 2 + 2 // those of many, that of last, their read sets and their records
 	author := newColleague(t, far, `
 stages:
   many: {run: 'for i in $(seq 1100); do echo $i > $i.txt; done', outputs: ['*.txt']}
@@ -176,7 +176,7 @@ stages:
 		t.Errorf("with %d of %d files there, the second push sent %d", len(names), files, sent)
 	}
 	reader := author.clone(far)
-	reader.wug(0, "store pull", "^pulled 1,?103 files")
+	reader.wug(0, "store pull", "^pulled 1,?105 files")
 	reader.wug(0, "run --frozen --remote=", "^0 ran")
 }
 
@@ -186,7 +186,7 @@ func testLargeObject(t *testing.T, far farEnd) {
 	author := newColleague(t, far, "stages:\n  big: {inputs: [noise], run: cp noise copy, outputs: [copy]}\n")
 	author.write("noise", string(noise))
 	author.wug(0, "run")
-	author.wug(0, "store push", "^pushed 2 files, 35 MB")
+	author.wug(0, "store push", "^pushed 3 files, 35 MB")
 	if b, isBucket := far.(farBucket); isBucket {
 		head, err := b.Client.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: aws.String(testBucket), Key: aws.String(b.prefix + objectOf(string(noise)))})
 		if b.must(err); !strings.HasSuffix(*head.ETag, `-3"`) {

@@ -49,7 +49,8 @@ stages:
       trap 'exit 0' TERM
       echo half > out
       echo "$SLURM_JOB_ID" >> "$LAB/starts"
-      until [ -e "$LAB/go" ] || [ -e "$LAB/go${n-}" ]; do sleep 0.3 & wait $! || true; done
+      : >> "$LAB/go" >> "$LAB/go${n-}" # so that the gates are its own files, and no cause of a rerun
+      until [ -s "$LAB/go" ] || [ -s "$LAB/go${n-}" ]; do sleep 0.3 & wait $! || true; done
       echo whole > out
 `
 
@@ -85,7 +86,7 @@ func slurmLimit(l siteLab) {
 	if jobs := l.jobs("all", "%i"); len(jobs) != 2 {
 		l.Errorf("jobs %q, want 2", jobs)
 	}
-	l.write("go", "")
+	l.write("go", "open")
 	run.ends(0, `3 ran`)
 }
 
@@ -159,7 +160,7 @@ func slurmRequeued(l siteLab) {
 	l.output("scontrol", "requeue", id)
 	run.shows(`Slurm requeued job \d+_0: PENDING.*\n.*queued s`)
 	l.checkNothingCached()
-	l.write("go", "")
+	l.write("go", "open")
 	// Slurm would wait two minutes, to be sure that the node is done with the first attempt.
 	l.output("scontrol", "update", "JobId="+id, "StartTime=now+4")
 	run.ends(0, `restart 1`, `1 ran`)
@@ -204,7 +205,7 @@ func slurmCtrlC(l siteLab) {
 	}
 	l.awaitJobs(2, "cancelled")
 	l.checkNothingCached()
-	l.write("go", "")
+	l.write("go", "open")
 	l.begin().ends(0, `3 ran`)
 }
 
@@ -215,7 +216,7 @@ func slurmResumed(l siteLab, signal syscall.Signal, status int) {
 	starts := l.awaitStarts(3)
 	l.must(run.cmd.Process.Signal(signal))
 	run.ends(status)
-	l.write("go1", "")
+	l.write("go1", "open")
 	l.awaitJobs(1, "completed")
 
 	local := l
@@ -224,7 +225,7 @@ func slurmResumed(l siteLab, signal syscall.Signal, status int) {
 
 	run = l.begin()
 	run.shows(`(?s)picked up job.*picked up job`)
-	l.write("go", "")
+	l.write("go", "open")
 	run.ends(0, `2 ran.* 1 cached`)
 	l.holds("results/s/n=1/out", "whole\n")
 	l.holds("results/s/n=3/out", "whole\n")

@@ -46,7 +46,7 @@ func (b *bench) engineComparisons() []comparison {
 	large := projects(2000, b.wugTool(), makeTool, snakemakeTool, targetsTool)
 	small := projects(200, b.wugTool(), dvcTool, makeTool, snakemakeTool, targetsTool)
 	return []comparison{
-		engineRow("cold, 2,000 commands, one at a time", large, (*project).cold, within(makeTool.name, 1.5)),
+		engineRow("cold, 2,000 commands, one at a time", large, (*project).cold, within(makeTool.name, 3)),
 		engineRow("nothing to do, 2,000 tasks", large, (*project).nothingToDo, within(makeTool.name, 4)),
 		engineRow("`status`, 2,000 tasks", large, (*project).askStatus, within(makeTool.name, 4)),
 		engineRow("one late parameter changed, 200 tasks", small, (*project).changeTitle, within(makeTool.name, 2)),

@@ -1,8 +1,7 @@
 //go:build unix
 
 // Command bench times wug beside its peers and prints the ratios. Run it from the module's
-// root, on an idle machine. It knows wug only as a program, and imports nothing else of
-// this module.
+// root, on an idle machine. It knows wug only as a program.
 package main
 
 import (
@@ -78,7 +77,7 @@ func (b *bench) run(out io.Writer) (err error) {
 	}
 	// A row that fails costs only itself: the others take minutes to measure again.
 	table := tableHead
-	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.sweepComparisons()) {
+	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.watchingComparisons(), b.sweepComparisons()) {
 		if !b.only.MatchString(c.title) {
 			continue
 		}

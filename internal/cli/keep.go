@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -41,14 +40,9 @@ results were kept, and verify recomputes them as ever. They are not shared or pu
 
 // mentionKeep tells of keep if the stale work is long.
 func mentionKeep(w io.Writer, e *pipeline.Experiment, status *pipeline.Status) {
-	took := map[*pipeline.Stage]time.Duration{}
-	for _, t := range status.Tasks {
-		if t.MayKeep() {
-			took[t.Stage] += t.Took
-		}
-	}
+	took := status.WorthKeeping()
 	for _, s := range e.Stages {
-		if took[s] >= pipeline.LongWork {
+		if took[s] > 0 {
 			fmt.Fprintf(w, "%s last took %s; if its results still hold, you can keep them: %s\n", s.Name, brief(took[s]), commandLine("keep", ".", keepArgs(s.Name, e.Shown)...))
 		}
 	}

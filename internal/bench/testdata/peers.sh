@@ -3,7 +3,7 @@
 # Each stage reads one key of params.yaml and appends a line to ran.log, so that
 # the harness can count the commands that really ran.
 set -euo pipefail
-tool=${1:?wug|sweep|dvc|snakemake|targets|make} n=${2:?N} dir=${3:?DIR}
+tool=${1:?wug|libraries|sweep|dvc|snakemake|targets|make} n=${2:?N} dir=${3:?DIR}
 self=$(cd "$(dirname "$0")" && pwd)/peers.sh
 mkdir -p "$dir" && cd "$dir"
 printf 'size: 10\nrate: 0.1\ntitle: t0\nseeds: [%s]\n' "$(seq -s, "$n")" >params.yaml
@@ -47,6 +47,13 @@ stages:
       title: t0
     pass: [RAN_LOG]
 EOF
+	;;
+libraries)
+	# The same for wug, with each task reading 1,500 files of Python's libraries.
+	bash "$self" wug "$n" .
+	find /usr/lib/python3 -name '*.py' -size +0 | sort | sed -n 1,1500p >libraries.txt
+	sed -i 's/inputs: \[stage.sh/&, libraries.txt/' experiment.yaml
+	echo 'head -qc1 $(cat libraries.txt) >/dev/null' >>stage.sh
 	;;
 sweep)
 	# The same shape for wug, with a script that starts no other program: 100,000

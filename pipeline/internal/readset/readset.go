@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"slices"
 
 	"github.com/wug/wug/artifacts"
@@ -160,10 +161,10 @@ func (sets Sets) Partial() bool {
 	return len(sets) == 0 || slices.ContainsFunc(sets, func(s *Set) bool { return s.Partial })
 }
 
-// Put stores each set that the store lacks.
+// Put stores each set that the store lacks, or has damaged.
 func (sets Sets) Put(ctx context.Context, session *artifacts.Session) error {
 	for _, s := range sets {
-		if !session.Has(s.digest) {
+		if session.Get(ctx, s.digest, io.Discard) != nil {
 			if _, err := session.Put(ctx, bytes.NewReader(s.text)); err != nil {
 				return err
 			}
