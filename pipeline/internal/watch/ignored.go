@@ -26,9 +26,9 @@ var hostSettings = []string{
 	"mtab", "fstab", "selinux", "ssl", "pki", "ca-certificates*", "crypto-policies", "terminfo", "inputrc", "bash.bashrc", "sssd", "pam.d", "slurm",
 }
 
-// baseLibraries begin the names of the parts of libc.
+// baseLibraries begin the names of the parts of libc, and of the one other library that the shell loads.
 var baseLibraries = []string{
-	"ld-linux", "ld-musl", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so", "librt.so", "libutil.so", "libresolv.so", "libnss_",
+	"ld-linux", "ld-musl", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so", "librt.so", "libutil.so", "libresolv.so", "libnss_", "libtinfo.so",
 }
 
 // ignoredParts are in the paths of derived caches, of libc's search for better builds of a
