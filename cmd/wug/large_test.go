@@ -4,6 +4,7 @@ package main_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -211,4 +212,29 @@ func TestLargeInputsAreCopiedWhereMountsAreRefused(t *testing.T) {
 		// The limit belongs to the test's own user namespace.
 		l.expect(`unshare -r sh -c 'echo 0 > /proc/sys/user/max_mnt_namespaces; wug run'; cat results/look/out`, "\n7\nbig\ndata/a\n$")
 	})
+}
+
+// siteLargeInputs counts the bytes that the process above the command has read and written.
+func siteLargeInputs(l siteLab) {
+	if exec.Command("bash", "-c", tryNamespace).Run() != nil {
+		l.Skip("no mount namespace can be had here")
+	}
+	l.output("bash", "-euc", makeLargeInputs)
+	l.Cleanup(func() { _ = os.Chmod(l.path("data/sub"), 0o777) }) // or it cannot be removed
+	l.await(time.Minute, "the inputs to settle", func() bool {
+		var stat syscall.Stat_t
+		l.must(syscall.Stat(l.path("data/sub"), &stat))
+		return time.Since(time.Unix(stat.Ctim.Unix())) > 2*time.Second
+	})
+	l.stages(`stages: {s: {inputs: [big, data], outputs: [out, io], run: 'head -qn1 big data/a > out; cat /proc/$PPID/io > io'}}`)
+	l.begin().ends(0, `1 ran`)
+	l.holds("results/s/out", "big\ndata/a\n")
+	var read, written int64
+	_, err := fmt.Sscanf(l.read("results/s/io"), "rchar: %d\nwchar: %d", &read, &written)
+	l.must(err)
+	const slack = 30 << 20
+	hashed := map[string]int64{"local": 202 << 20}[l.on] // a node takes the submitter's word
+	if read > hashed+slack || written > slack {
+		l.Errorf("read %d MB and wrote %d MB; want %d and 0", read>>20, written>>20, hashed>>20)
+	}
 }

@@ -24,6 +24,7 @@ func executorCases() siteCases {
 		"failure":    siteFailure,
 		"variables":  siteVariables,
 		"checkpoint": siteCheckpoint,
+		"large":      siteLargeInputs,
 		"thesis":     siteThesis,
 	}
 }
