@@ -22,7 +22,9 @@ func TestMain(m *testing.M) {
 		fmt.Println("ready")
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	default:
-		m.Run()
+		if !playRole(os.Getenv("ACT")) {
+			m.Run()
+		}
 	}
 }
 

@@ -113,9 +113,6 @@ func (f family) members(seen map[int]bool) []member {
 }
 
 func (f family) marks(m member) bool {
-	if m.parent == os.Getpid() {
-		return false // another command, or the watcher
-	}
 	environment, _ := os.ReadFile("/proc/" + strconv.Itoa(m.pid) + "/environ") // it may be another user's
 	return bytes.Contains(environment, []byte(f.mark+"\x00"))
 }

@@ -23,3 +23,16 @@ func olderMeanings() map[uint32]meaning {
 		unix.SYS_RENAME:   renames(plain, second),
 	}
 }
+
+// callAndTrap is the machine code of "syscall; int3".
+const callAndTrap = "\x0f\x05\xcc"
+
+func callIn(r *registers) (number uint32, args [6]uint64) {
+	return uint32(r.Orig_rax), [6]uint64{r.Rdi, r.Rsi, r.Rdx, r.R10, r.R8, r.R9}
+}
+
+func prepareCall(r *registers, number, a, b, c uint64) { r.Rax, r.Rdi, r.Rsi, r.Rdx = number, a, b, c }
+
+func resultIn(r *registers) int64 { return int64(r.Rax) }
+
+func stackIn(r *registers) uint64 { return r.Rsp }

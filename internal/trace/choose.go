@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"sync"
 )
 
@@ -21,6 +22,8 @@ func chosenSource() (source, error) {
 	switch choice := os.Getenv("WUG_WATCH"); choice {
 	case "":
 		return bestSource()
+	case "ptrace":
+		return ptraceSource()
 	case "off":
 		return nil, errors.New("WUG_WATCH is off")
 	default:
@@ -29,10 +32,33 @@ func chosenSource() (source, error) {
 }
 
 var bestSource = sync.OnceValues(func() (source, error) {
-	if err := try(listen); err != nil {
-		return nil, fmt.Errorf("this system allows no seccomp listener (%w)", err)
+	unheard := try(listen)
+	if unheard == nil && onlyDescendantsReadable() {
+		unheard = adoptOrphans()
 	}
-	return listen, nil
+	if unheard == nil {
+		return listen, nil
+	}
+	from, err := ptraceSource()
+	if err != nil {
+		return nil, fmt.Errorf("a seccomp listener cannot be had (%w), and %w", unheard, err)
+	}
+	return from, nil
+})
+
+var ptraceSource = sync.OnceValues(func() (source, error) {
+	// To try would make an outer wug take us for a debugger.
+	if status, _ := os.ReadFile("/proc/self/status"); regexp.MustCompile(`\nTracerPid:\s*[1-9]`).Match(status) {
+		return nil, errors.New("ptrace is taken by a debugger or an outer wug")
+	}
+	err := try(traceFiltered)
+	if err == nil {
+		return traceFiltered, nil
+	}
+	if try(traceEveryCall) == nil {
+		return traceEveryCall, nil
+	}
+	return nil, fmt.Errorf("ptrace is not allowed (%w)", err)
 })
 
 // try watches a small command. Kernels, containers and security modules refuse in

@@ -5,7 +5,8 @@ package trace
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
+	"runtime"
+	"slices"
 	"syscall"
 	"unsafe"
 
@@ -31,13 +32,9 @@ type notification struct {
 	id           uint64
 	pid, flags   uint32
 	number, arch uint32
-	address      uint64
+	_            uint64
 	args         [6]uint64
 }
-
-// ownAddress is that of the instruction by which this program makes system calls. It is
-// learnt from the first command, which is the one that try starts.
-var ownAddress atomic.Uint64
 
 // listen is the source that uses a listener. It puts the filter on its own thread,
 // for the command to inherit, which spares starting a program to install it.
@@ -66,10 +63,8 @@ func listen(w *Watcher) error {
 }
 
 func newListener() (*listener, error) {
-	// Go's child changes folder before it asks to die with us, so it must not be held there.
-	address := ownAddress.Load()
-	p := filter(unix.SECCOMP_RET_USER_NOTIF, rule(unix.SECCOMP_RET_ALLOW,
-		is(atNumber, unix.SYS_CHDIR), is(atAddress, uint32(address)), is(atAddress+4, uint32(address>>32))))
+	l := &listener{starter: uint32(unix.Gettid())}
+	p := filter(unix.SECCOMP_RET_USER_NOTIF, l.exceptions())
 	install := func(flags uintptr) (uintptr, unix.Errno) {
 		fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
 			filterFlags|unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|flags,
@@ -84,7 +79,7 @@ func newListener() (*listener, error) {
 	if errno != 0 {
 		return nil, errno
 	}
-	l := &listener{fd: fd, starter: uint32(unix.Gettid())}
+	l.fd = fd
 	// Before Linux 5.5, a held call cannot be let through, and the flag is invalid.
 	if errno := l.letThrough(); errno != unix.ENOENT {
 		return nil, errors.Join(errno, unix.Close(int(fd)))
@@ -92,6 +87,32 @@ func newListener() (*listener, error) {
 	// Since Linux 6.6 this hands the CPU over at once. Older kernels refuse it, harmlessly.
 	_, _, _ = unix.Syscall(unix.SYS_IOCTL, fd, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 	return l, nil
+}
+
+// exceptions are the listener's own rules for the filter.
+func (l *listener) exceptions() program {
+	// Go's child resets signals and changes folder before it asks to die with us, so it must
+	// not be held there. It is told by where its code and its data lie, which is where ours do.
+	code, _, _, _ := runtime.Caller(0)
+	ourCode, ourData := is(atAddress+4, uint32(code>>32)), uint32(uintptr(unsafe.Pointer(l))>>32)
+	return slices.Concat(
+		rule(unix.SECCOMP_RET_ALLOW, is(atNumber, unix.SYS_CHDIR), ourCode, is(arg(0)+4, ourData)),
+		rule(unix.SECCOMP_RET_ALLOW, is(atNumber, unix.SYS_RT_SIGACTION), ourCode, is(arg(1)+4, ourData)),
+		rule(unix.SECCOMP_RET_USER_NOTIF, is(atNumber, unix.SYS_RT_SIGACTION), is(arg(0), uint32(unix.SIGCHLD))),
+	)
+}
+
+// restartCalls adds SA_RESTART to the handler of SIGCHLD that a process is about to set.
+//
+// A signal can interrupt a call that waits for us, even a stat, which no program expects.
+// Without this, dash takes "test -e file" to be false if a background job ends just then.
+func restartCalls(pid int, address uint64) {
+	const ignore, restart = 1, 0x10000000 // SIG_IGN and SA_RESTART
+	var action struct{ handler, flags uint64 }
+	if readMemory(pid, address, bytesOf(&action)) == nil && action.handler > ignore && action.flags&restart == 0 {
+		action.flags |= restart
+		_ = moveMemory(unix.ProcessVMWritev, pid, address, bytesOf(&action)) // the caller may have been killed
+	}
 }
 
 // serve reports calls until the starter's own exec, which is the sign to stop.
@@ -104,9 +125,9 @@ func (l *listener) serve(r *reporter) error {
 		*n = notification{}
 		_, _, errno := unix.Syscall(unix.SYS_IOCTL, l.fd, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(n)))
 		if errno == 0 {
-			if n.pid == l.starter {
-				ownAddress.Store(n.address)
-			} else {
+			if n.number == unix.SYS_RT_SIGACTION && n.arch == nativeArch {
+				restartCalls(int(n.pid), n.args[1])
+			} else if n.pid != l.starter {
 				r.report(&call{int(n.pid), n.number, n.arch, n.args})
 			}
 			errno = l.letThrough()

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -56,7 +57,7 @@ func start(from source, cmd *exec.Cmd, see func(Access)) (*Watcher, error) {
 	go onSpareThread(func() {
 		defer close(w.done)
 		if w.err = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); w.err == nil {
-			w.err = from(w)
+			w.err = survive(func() error { return from(w) })
 		}
 	})
 	var err error
@@ -85,7 +86,7 @@ func (w *Watcher) Wait() error {
 }
 
 // Close ends the watching: see is not called after it, and any process that is left
-// can open no more files. An error means that some accesses were not reported.
+// is killed, or can open no more files. An error means that some accesses were not reported.
 func (w *Watcher) Close() error {
 	close(w.closing)
 	if <-w.done; w.err != nil {
@@ -94,15 +95,16 @@ func (w *Watcher) Close() error {
 	return nil
 }
 
-// onSpareThread calls f on a thread that ends with the calling goroutine, which
-// takes the command with it.
+// onSpareThread calls f on a thread that ends with the calling goroutine, and has
+// no children: a tracer would take their statuses, and some die with their thread.
 func onSpareThread(f func()) {
 	runtime.LockOSThread()
-	if unix.Gettid() != unix.Getpid() {
+	_, err := await(unix.P_ALL, 0, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WNOTHREAD)
+	if errors.Is(err, unix.ECHILD) && unix.Gettid() != unix.Getpid() { // Go never ends the main thread
 		f()
 		return
 	}
-	// Go never ends the main thread. While it is held here, f gets another.
+	// While this thread is held, f gets another.
 	defer runtime.UnlockOSThread()
 	moved := make(chan struct{})
 	go onSpareThread(func() {

@@ -1,0 +1,3 @@
+package process_test
+
+var olderCalls []systemCall
