@@ -70,8 +70,12 @@ func (e *Experiment) loadStamps() *stamps.Cache { return stamps.Load(e.stampsFil
 // examineSources finds the content of each file of the user's once, however
 // many tasks read it.
 func (in *inputs) examineSources(ctx context.Context) error {
-	in.contents = map[string]artifacts.Content{}
-	var origins []string
+	expected := 0
+	for _, s := range in.neededStages() {
+		expected = max(expected, len(s.Sources))
+	}
+	in.contents = make(map[string]artifacts.Content, expected)
+	origins := make([]string, 0, expected)
 	for _, s := range in.neededStages() {
 		for source := range s.AllSources {
 			if source.Withheld != nil {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -39,7 +40,12 @@ func SuitsWindows(p string) bool { return !notOnWindows.MatchString(p) }
 
 // Fold returns the name under which a case-blind disk files p.
 // It goes through upper case, where σ and ς are one letter.
-func Fold(p string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(p))) }
+func Fold(p string) string {
+	if strings.ContainsFunc(p, func(r rune) bool { return r > unicode.MaxASCII }) {
+		p = strings.ToUpper(norm.NFC.String(p))
+	}
+	return strings.ToLower(p)
+}
 
 // Tree collects the paths of files that must be able to exist together.
 type Tree map[string]node

@@ -89,7 +89,7 @@ func ExpandLinks(root, pattern string, skip func(onDisk string) bool) (files, li
 	case err != nil:
 		return nil, nil, err
 	case info.IsDir():
-		err = w.walk(start, []fs.FileInfo{info})
+		err = w.walk(path.Clean(start), []fs.FileInfo{info})
 	case start == pattern && info.Mode().IsRegular():
 		w.found = []string{start}
 	}
@@ -116,10 +116,19 @@ func (w *walker) walk(dir string, above []fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
+	// A folder may have a million files, so all that they share is worked out once.
+	const separator = string(filepath.Separator)
+	prefix, onDisk := strings.TrimPrefix(dir+"/", "./"), strings.TrimSuffix(w.onDisk(dir), separator)+separator
+	if onDisk == "."+separator {
+		onDisk = ""
+	}
+	coversAll, _ := match(w.pattern, split(dir))
 	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		covers, below := match(w.pattern, split(name))
-		if !below || w.skip != nil && w.skip(w.onDisk(name)) {
+		name, covers, below := prefix+entry.Name(), true, true
+		if !coversAll {
+			covers, below = match(w.pattern, split(name))
+		}
+		if !below || w.skip != nil && w.skip(onDisk+entry.Name()) {
 			continue
 		}
 		isFile := entry.Type().IsRegular()
