@@ -26,6 +26,8 @@ type largeLab struct {
 }
 
 const (
+	// labGroup is a second group of the ordinary user's, which owns the experiment as in a shared folder.
+	labGroup        = 4343
 	tryNamespace    = `if [ $UID = 0 ]; then unshare -m true; else unshare -rm true; fi`
 	makeLargeInputs = `
 mkdir -p data/sub data/.git elsewhere
@@ -44,7 +46,7 @@ func forEachUser(t *testing.T, yaml string, test func(largeLab)) {
 	t.Parallel()
 	users := map[string]*syscall.Credential{"self": nil}
 	if os.Geteuid() == 0 {
-		users["ordinary"] = &syscall.Credential{Uid: 65534, Gid: 65534}
+		users["ordinary"] = &syscall.Credential{Uid: 65534, Gid: 65534, Groups: []uint32{labGroup}}
 	}
 	for name, user := range users {
 		t.Run(name, func(t *testing.T) {
@@ -54,7 +56,10 @@ func forEachUser(t *testing.T, yaml string, test func(largeLab)) {
 			l.must(os.Chmod(top, 0o755))
 			l.must(exec.Command("cp", testenv.Wug(t), l.bin).Run())
 			l.must(os.Mkdir(l.dir, 0o777))
-			l.must(os.Chmod(l.dir, 0o777))
+			if user != nil {
+				l.must(os.Chown(l.dir, -1, labGroup))
+			}
+			l.must(os.Chmod(l.dir, 0o777|os.ModeSetgid))
 			t.Cleanup(func() { safefile.Discard(l.dir) })
 			if cmd, out := l.shell(tryNamespace); cmd.Wait() != nil {
 				t.Skip("no mount namespace can be had here: ", out)
@@ -145,10 +150,11 @@ func TestPromise10LargeInputsComeToNoHarm(t *testing.T) {
   file: {inputs: [big], outputs: [out], run: 'touch out; echo harm >> big'}
   folder: {inputs: [data], outputs: [out], run: 'touch out; echo harm >> data/sub/small'}
   link: {inputs: [data], outputs: [out], run: 'touch out; echo harm >> data/folder/file'}
+  move: {inputs: [data], outputs: [out], run: 'touch out; mv data other'}
   wreck: {inputs: [big, data], outputs: [out], run: 'chmod -R 700 .. || true; rm -rf ../mounts ./* || true; touch out'}
 `, func(l largeLab) {
-		l.expect("! wug run --keep-going", "3 failed", "its large input big is read-only",
-			"wrote to its input data/sub/small", "wrote to its input data/folder/file")
+		l.expect("! wug run --keep-going", "4 failed", "its large input data is mounted", "its large input big is read-only",
+			"wrote to its input data/sub/small|tried to change a file of its large input data", "wrote to its input data/folder/file")
 		l.checkUnharmed()
 	})
 }
@@ -211,6 +217,13 @@ func TestLargeInputsAreCopiedWhereMountsAreRefused(t *testing.T) {
 `, func(l largeLab) {
 		// The limit belongs to the test's own user namespace.
 		l.expect(`unshare -r sh -c 'echo 0 > /proc/sys/user/max_mnt_namespaces; wug run'; cat results/look/out`, "\n7\nbig\ndata/a\n$")
+	})
+}
+
+func TestLargeInputsWithAnotherDiskInside(t *testing.T) {
+	forEachUser(t, "stages: {look: {inputs: [data], outputs: [out], run: 'cat data/disk/file > out'}}", func(l largeLab) {
+		l.expect(`mkdir data/disk; echo under > data/disk/file
+unshare -rm sh -c 'mount -t tmpfs none data/disk; echo over > data/disk/file; wug run'; cat results/look/out`, "\nover\n$")
 	})
 }
 

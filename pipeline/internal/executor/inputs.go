@@ -45,6 +45,7 @@ func NewInputs(from string, files []Input) *Inputs {
 func flatten(sets []*Inputs) ([]Input, error) {
 	var all []Input
 	for _, set := range sets {
+		all = slices.Grow(all, len(set.Files))
 		for i, f := range set.Files {
 			all = append(all, Input{f, set.Origins[i], set.From != ""})
 		}

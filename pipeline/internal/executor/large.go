@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,9 @@ func (o original) unchanged() bool {
 func (s *scratch) confirm(ctx context.Context, inputs []*Input) (fit []original, unfit []*Input, err error) {
 	taken, known := make([]stamps.Stamp, len(inputs)), make([]bool, len(inputs))
 	err = parallel.For(ctx, len(inputs), func(i int) (err error) {
+		if taken[i], known[i] = s.stamps.Recent(inputs[i].Origin, inputs[i].Digest); known[i] {
+			return nil
+		}
 		if taken[i], err = stamps.Of(inputs[i].Origin); errors.Is(err, fs.ErrNotExist) {
 			return inputs[i].changed()
 		}
@@ -142,8 +146,8 @@ func (s *scratch) provide(ctx context.Context, folders []*largeFolder, others []
 	if err != nil {
 		return nil, false, err
 	}
-	table, refusal := mounts.Prepare(ctx, s.path("."), list)
-	if refusal != nil {
+	table, refused := mounts.Prepare(ctx, s.path("."), list)
+	if refused != nil {
 		for _, file := range files {
 			err = cmp.Or(err, os.Remove(s.path(file.Path)))
 		}
@@ -205,19 +209,38 @@ func (s *scratch) checkOverlay(ctx context.Context, folder *largeFolder) error {
 	})
 }
 
-// explainRefusal adds to a command's failure if it seems to have tried to change a mounted file.
+// explainRefusal adds to a command's failure if it seems to have tried what a mount forbids.
 func (s *scratch) explainRefusal(failure error, stderr []byte) error {
-	text := strings.ToLower(string(stderr))
-	refused := slices.ContainsFunc([]string{"read-only file system", "resource busy", "cross-device link"}, func(cause string) bool {
-		return strings.Contains(text, cause)
-	})
-	if failure == nil || !refused || len(s.mounted.files) == 0 {
+	if failure == nil || s.mounted.table == nil {
 		return failure
 	}
-	named := max(0, slices.IndexFunc(s.mounted.files, func(o original) bool { return strings.Contains(string(stderr), path.Base(o.Path)) }))
-	return errors.Join(failure, problem.Errorf("its large input %s is read-only, and the original is unharmed", s.mounted.files[named].Path).
-		Hintf("a command cannot change, move, remove or hard-link it: write to a new name, and list that under outputs"))
+	// Commands run in the C locale, so these are the words of every program.
+	for line := range strings.Lines(string(stderr)) {
+		for _, file := range s.mounted.files {
+			if fileRefusal.MatchString(line) && strings.Contains(line, path.Base(file.Path)) {
+				return errors.Join(failure, problem.Errorf("its large input %s is read-only, and the original is unharmed", file.Path).
+					Hintf("a command cannot change, move, remove or hard-link it: write to a new name, and list that under outputs"))
+			}
+		}
+		for _, folder := range s.mounted.folders {
+			// An ordinary user's overlay cannot copy a file of another user or group, and says this.
+			if strings.Contains(line, "Value too large for defined data type") && strings.Contains(line, path.Base(folder.Path)) {
+				return errors.Join(failure, problem.Errorf("the command tried to change a file of its large input %s; the original is unharmed", folder.Path).
+					Hintf("write to a new name, and list that under outputs"))
+			}
+			if folderRefusal.MatchString(line) && strings.Contains(line, path.Base(folder.Path)) {
+				return errors.Join(failure, problem.Errorf("its large input %s is mounted, like another disk", folder.Path).
+					Hintf("leave that folder in place, and copy files in or out instead of renaming or hard-linking them"))
+			}
+		}
+	}
+	return failure
 }
+
+var (
+	fileRefusal   = regexp.MustCompile(`(?i)read-only file system|permission denied|resource busy|cross-device link`)
+	folderRefusal = regexp.MustCompile(`(?i)resource busy|cross-device link`)
+)
 
 // copyLinked copies the mounted inputs that an output is a link to. The mounts have ended
 // with the command, and the link would lead to a placeholder or to nothing.

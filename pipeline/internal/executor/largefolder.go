@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path"
@@ -148,7 +147,10 @@ func (f *largeFolder) list(ctx context.Context, inputs []*Input) (shown, linked 
 		return nil, nil, err
 	}
 
-	seen := make([]bool, len(inputs))
+	unseen := make(map[string]bool, len(inputs))
+	for _, in := range inputs {
+		unseen[in.Path] = true
+	}
 	f.listed = []subfolder{{f.Path, f.Origin, taken[f.Path]}}
 	for next := 0; next < len(f.listed); next++ {
 		dir := f.listed[next]
@@ -161,18 +163,18 @@ func (f *largeFolder) list(ctx context.Context, inputs []*Input) (shown, linked 
 			name := start + entry.Name()
 			if stamp, wanted := taken[name]; wanted && entry.IsDir() {
 				f.listed = append(f.listed, subfolder{name, dir.origin + "/" + entry.Name(), stamp})
-			} else if i, found := slices.BinarySearchFunc(inputs, name, func(in *Input, name string) int { return cmp.Compare(in.Path, name) }); found && entry.Type().IsRegular() {
-				seen[i] = true
+			} else if unseen[name] && entry.Type().IsRegular() {
+				delete(unseen, name)
 			} else {
 				f.Hidden = append(f.Hidden, name[len(prefix):])
 			}
 		}
 	}
-	for i, in := range inputs {
-		if seen[i] {
-			shown = append(shown, in)
-		} else {
+	for _, in := range inputs {
+		if unseen[in.Path] {
 			linked = append(linked, in)
+		} else {
+			shown = append(shown, in)
 		}
 	}
 	return shown, linked, nil

@@ -28,7 +28,7 @@ const (
 )
 
 // init runs on the main thread, which matters: capabilities belong to a thread.
-func init() {
+func init() { //nolint:gochecknoinits // programs that use the library must need no change to their main
 	var err error
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == insideFlag:

@@ -77,6 +77,10 @@ func (m Mount) writeLayers(dir, work string) error {
 			return err
 		}
 	}
+	// A lab's shared folder hands down its group, and a user namespace has no rights over that one.
+	if err := os.Chown(filepath.Join(dir, spareName), -1, os.Getegid()); err != nil {
+		return err
+	}
 	for _, name := range m.Hidden {
 		whiteout := filepath.Join(dir, maskName, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(whiteout), 0o777), unix.Mknod(whiteout, unix.S_IFCHR, 0)); err != nil {

@@ -52,6 +52,16 @@ func (c *Cache) Known(path string, stamp Stamp) (artifacts.Digest, bool) {
 	return recent.digest, ok && recent.Stamp == stamp
 }
 
+// Recent returns the stamp with which a saved file was found to have a digest, if that was
+// only a moment ago. It saves a look at the disk for one who will check the stamp later.
+func (c *Cache) Recent(path string, digest artifacts.Digest) (Stamp, bool) {
+	const moment = 2 * time.Second
+	if old := c.saved[path]; old != nil && old.used.Load() && old.digest == digest && time.Since(c.made) < moment {
+		return old.Stamp, true
+	}
+	return Stamp{}, false
+}
+
 // Learn reads a file whose stamp has been through Settle, and remembers its digest.
 // Tasks that ask at the same time share one read.
 func (c *Cache) Learn(ctx context.Context, path string, stamp Stamp) (artifacts.Digest, error) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/safefile"
@@ -31,7 +32,9 @@ type savedStamp struct {
 }
 
 // New returns an empty cache.
-func New() *Cache { return &Cache{learnt: map[string]known{}, unsettled: map[string]bool{}} }
+func New() *Cache {
+	return &Cache{made: time.Now(), learnt: map[string]known{}, unsettled: map[string]bool{}}
+}
 
 // Load reads the cache that Save wrote. A missing or damaged one is empty.
 func Load(file string) *Cache {

@@ -37,6 +37,7 @@ type known struct {
 
 // Cache remembers the digests of settled files. It is safe for concurrent use.
 type Cache struct {
+	made  time.Time
 	saved map[string]*savedStamp // not written to after loading
 
 	mu        sync.Mutex
