@@ -232,6 +232,15 @@ func TestWatchFollowsWorkLeftInTheBackground(t *testing.T) {
 	})
 }
 
+// The workers of an R cluster are such orphans. Where Yama is on, wug has to adopt them.
+func TestWatchFollowsAnOrphanAndLetsItEnd(t *testing.T) {
+	onEachSource(t, func(l lab) {
+		l.must(unix.Mkfifo(filepath.Join(l.dir, "orphaned"), 0o666))
+		l.sees(l.sh(`(read -r pid <orphaned && test -e late & echo $! >pid); read -r pid <pid; echo >orphaned
+			while grep -qs "^$pid ([^)]*) \([^Z]\|Z $PPID \)" /proc/$pid/stat; do :; done`), "Stat late")
+	})
+}
+
 func TestWatchEndsDaemons(t *testing.T) {
 	testenv.Need(t, "setsid")
 	onEachSource(t, func(l lab) {
@@ -409,6 +418,7 @@ func TestWatchStartsCommandsDuringGarbageCollection(t *testing.T) {
 		go func() {
 			for ctx.Err() == nil {
 				runtime.GC()
+				runtime.Gosched()
 			}
 		}()
 		for _, processors := range []int{1, 4} {

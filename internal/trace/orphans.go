@@ -31,15 +31,24 @@ func adoptOrphans() error {
 	go func() {
 		for range ended {
 			children, _ := os.ReadFile(list)
-			ours, _ := unix.Getsid(0)
 			for child := range strings.FieldsSeq(string(children)) {
-				// A child that this program started, and means to wait for, is in our session or its own.
 				pid, _ := strconv.Atoi(child)
-				if session, err := unix.Getsid(pid); err == nil && session != ours && session != pid {
-					_, _ = await(unix.P_PID, pid, unix.WEXITED|unix.WNOHANG)
-				}
+				clearOrphan(pid)
 			}
 		}
 	}()
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+}
+
+// clearOrphan reaps a child if it has ended, and cannot be one that this program started
+// and means to wait for. Such a one is in our session, or leads its own.
+func clearOrphan(pid int) {
+	ours, _ := unix.Getsid(0)
+	if session, err := unix.Getsid(pid); err != nil || session == ours || session == pid {
+		return
+	}
+	// A tracee's stop is an event too, and is for its tracer to take.
+	if e, err := await(unix.P_PID, pid, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT); err == nil && e.pid != 0 && e.code != trapped {
+		_, _ = await(unix.P_PID, pid, unix.WEXITED|unix.WNOHANG)
+	}
 }

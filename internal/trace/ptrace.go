@@ -89,11 +89,12 @@ func (t *tracer) bury(pid int) {
 	// The command's own status is for cmd.Wait to take. Until then it hides all other events.
 	t.leaderEnded = true
 	close(t.waitable)
-	for {
+	// Nothing signals the taking. The pauses grow, or they could keep cmd.Wait from a processor.
+	for pause := 20 * time.Microsecond; ; pause = min(2*pause, time.Second/10) {
 		if _, err := await(unix.P_PID, pid, unix.WEXITED|unix.WNOWAIT|unix.WNOHANG|unix.WNOTHREAD); err != nil {
 			return
 		}
-		time.Sleep(20 * time.Microsecond)
+		time.Sleep(pause)
 	}
 }
 
