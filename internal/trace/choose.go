@@ -65,7 +65,9 @@ var ptraceSource = sync.OnceValues(func() (source, error) {
 // too many ways for anything less to tell.
 func try(from source) error {
 	seen := false
-	w, err := start(from, exec.Command("/bin/sh", "-c", ": </dev/null"), func(a Access) {
+	cmd := exec.Command("/bin/sh", "-c", ": <null")
+	cmd.Dir = "/dev" // a relative path shows whether /proc works too
+	w, err := start(from, cmd, func(a Access) {
 		seen = seen || a.Op == Read && a.Path == "/dev/null"
 	})
 	if err != nil {
