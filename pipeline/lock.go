@@ -111,7 +111,7 @@ func (r *resolver) besideLock(ctx context.Context, n *node) drift.Task {
 		} else if record, err := r.Store.RecordWith(t.Now.Key, t.Locked.Outputs); err == nil {
 			then, _ = r.checker.Load(ctx, r.Store, record.Reads) // if they are lost, no cause is known
 		}
-		return ledger.ReadChanges(readset.Between(then, t.Now.Reads, r.Dir))
+		return ledger.ReadChanges(readset.Causes(then, t.Now.Reads, r.Dir))
 	})
 	return t
 }

@@ -260,7 +260,7 @@ func TestPromise15MalformedBundlesAreRefused(t *testing.T) {
 		{"false size", adding("x", 20<<20, sized(1))},
 		{"false size", adding("x", 1, func(h *zip.FileHeader) { h.CompressedSize64 = 1 << 30 })},
 		{"are free in", adding("x", 1, sized(1<<62))},
-		{"install a newer wug", good.replacing("data/wug-bundle/bundle.json", `"format": 1`, `"format": 99`).resealed()},
+		{"install a newer wug", good.replacing("data/wug-bundle/bundle.json", `"format": 2`, `"format": 99`).resealed()},
 		{"install a newer wug", good.replacing("bagit.txt", "1.0", "2.0").resealed()},
 		{"plain relative path", good.replacing(bagManifest, "data/experiment.yaml", "../escaped").retagged()},
 		{"no bundle", good.without("data/wug-bundle/bundle.json").resealed()},

@@ -70,6 +70,7 @@ func (t *diffText) layOut() {
 	t.settings()
 	t.inputs()
 	t.stages()
+	t.environment()
 	t.crossings()
 	t.tables()
 	t.figures()
@@ -209,6 +210,18 @@ func (t *diffText) stages() {
 	default:
 		t.linef("no result differs")
 	}
+}
+
+func (t *diffText) environment() {
+	if len(t.Environment) == 0 {
+		return
+	}
+	t.linef("possible causes, among what the commands read:")
+	var lines []string
+	for _, used := range t.Environment {
+		lines = append(lines, used.String())
+	}
+	t.list("  ", lines, 3+t.detail/4)
 }
 
 func (t *diffText) crossings() {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/wug/wug/artifacts"
@@ -56,6 +57,19 @@ func printWhy(w io.Writer, p *inspect.Provenance) {
 		field("run", step.Run)
 		field("params", strings.Join(step.Params, "\n"))
 		field("inputs", fold.Few(step.Inputs, 8))
+		for _, list := range step.Used {
+			if list.Minor {
+				field(list.Name, english.Plural(len(list.Items), "package", "")+", which --json lists")
+			} else {
+				field(list.Name, printable(fold.Few(list.Items, 40)))
+			}
+		}
+		if step.Partial {
+			field("note", "its command could not be fully watched, and may have used more")
+		}
+		if step.Kept > 0 {
+			field("kept", fmt.Sprintf("%d of %s: wug keep let earlier results stand, which were not computed from exactly this", step.Kept, english.Plural(step.All, "task", "")))
+		}
 	}
 	if len(p.Superseded) > 0 {
 		fmt.Fprintf(w, "\nIt was made from earlier results of %s, which have since been replaced.\n", fold.Few(p.Superseded, 3))
@@ -84,6 +98,8 @@ type whyJSON struct {
 	UpToDate   bool           `json:"up_to_date"`
 	Chain      []linkJSON     `json:"chain"`
 	Superseded []string       `json:"superseded,omitempty"`
+	// Environment has what each stage's command was seen to use.
+	Environment map[string]inspect.Environment `json:"environment,omitempty"`
 	// Origins are the inputs that other experiments made, each with its Experiment.
 	Origins    []whyJSON `json:"origins,omitempty"`
 	Experiment string    `json:"experiment,omitempty"`
@@ -97,12 +113,14 @@ type linkJSON struct {
 	Params  map[string]json.RawMessage `json:"params"`
 	Inputs  []artifacts.File           `json:"inputs"`
 	Outputs []artifacts.File           `json:"outputs"`
+	Kept    bool                       `json:"kept,omitempty"`
 }
 
 func newWhyJSON(p *inspect.Provenance) whyJSON {
 	out := whyJSON{File: p.File, Standing: describeState(p.Status), UpToDate: p.Status != nil && p.Status.State == pipeline.Current, Superseded: p.Superseded}
+	out.Environment = p.Environments()
 	for _, entry := range p.Chain {
-		link := linkJSON{ID: entry.ID, Stage: entry.Stage, Uses: entry.Uses, Run: entry.Run, Params: entry.ParamsJSON(), Inputs: []artifacts.File{}, Outputs: entry.Outputs}
+		link := linkJSON{ID: entry.ID, Stage: entry.Stage, Uses: entry.Uses, Run: entry.Run, Params: entry.ParamsJSON(), Inputs: []artifacts.File{}, Outputs: entry.Outputs, Kept: entry.Kept}
 		for _, set := range entry.Inputs {
 			link.Inputs = append(link.Inputs, set.Files...)
 		}

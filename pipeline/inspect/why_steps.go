@@ -8,7 +8,9 @@ import (
 
 	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/fold"
+	"github.com/wug/wug/internal/realpath"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Step is the tasks of a chain that have one recipe, described as one.
@@ -19,22 +21,59 @@ type Step struct {
 	// tables by name, only the part for this result is given.
 	Params []string
 	Inputs []string
+	// Used lists the programs, packages and watched files, and Partial says that there may be more.
+	Used    []readset.List
+	Partial bool
+	// Kept counts the tasks whose results stand by the user's word, of All.
+	Kept, All int
 }
 
 // Steps returns the chain, nearest first.
 func (p *Provenance) Steps() (steps []Step) {
 	result := strings.TrimSuffix(path.Base(p.File.Path), path.Ext(p.File.Path))
 	for _, tasks := range fold.Group(p.Chain, func(e *ledger.Entry) *ledger.Recipe { return e.Recipe }) {
-		steps = append(steps, newStep(tasks, result))
+		step, used := newStep(tasks, result), p.environment(tasks)
+		step.Used, step.Partial = used.Lists(), used.Partial
+		steps = append(steps, step)
 	}
 	return steps
 }
 
+// Environments returns, by stage, what the commands of the chain were seen to use.
+func (p *Provenance) Environments() map[string]Environment {
+	used := map[string]Environment{}
+	for _, tasks := range fold.Group(p.Chain, func(e *ledger.Entry) string { return e.Stage }) {
+		if ledger.Reads(tasks) != nil {
+			used[tasks[0].Stage] = p.environment(tasks)
+		}
+	}
+	return used
+}
+
+// Environment is the programs, packages and watched files of a stage.
+type Environment = readset.Environment
+
+// environment names files for the user at this machine, and so by their whole paths.
+func (p *Provenance) environment(tasks []*ledger.Entry) Environment {
+	return ledger.Reads(tasks).Environment(func(item readset.Item) string {
+		if item.OnDisk() == "" || item.From == readset.Experiment || item.From == readset.Home {
+			return item.Name()
+		}
+		if name, ok := realpath.Below(p.Experiment.Dir, item.OnDisk()); ok {
+			return name
+		}
+		return item.OnDisk()
+	})
+}
+
 func newStep(tasks []*ledger.Entry, result string) Step {
 	var ids, inputs []string
+	kept := 0
 	seen := map[*ledger.Set]bool{}
 	for _, task := range tasks {
-		ids = append(ids, task.ID)
+		if ids = append(ids, task.ID); task.Kept {
+			kept++
+		}
 		for _, set := range task.Inputs {
 			if !seen[set] {
 				seen[set], inputs = true, append(inputs, describeSet(set)...)
@@ -45,6 +84,7 @@ func newStep(tasks []*ledger.Entry, result string) Step {
 	slices.Sort(inputs)
 	recipe := tasks[0].Recipe
 	step := Step{Tasks: strings.TrimSpace(recipe.Stage + " " + fold.Tasks(ids)), Uses: recipe.Uses, Run: recipe.Run, Inputs: slices.Compact(inputs)}
+	step.Kept, step.All = kept, len(tasks)
 	for _, param := range recipe.Params {
 		step.Params = append(step.Params, ledger.Outline(param, result)...)
 	}

@@ -24,7 +24,6 @@ import (
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/plan"
 	"github.com/wug/wug/pipeline/internal/privacy"
-	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Options say what to leave out.
@@ -49,6 +48,8 @@ type Bundle struct {
 	rule       *privacy.Rule
 	// sources are the files that the experiment names, by their paths in the payload.
 	sources map[string]plan.Source
+	// watched are the files that go in because a command was seen to read them.
+	watched []artifacts.File
 }
 
 // Member is one file of a bundle.
@@ -154,10 +155,15 @@ func Plan(ctx context.Context, e *pipeline.Experiment, options Options) (*Bundle
 func (b *Bundle) assemble(ctx context.Context, view *pipeline.View, info *layout.Bundled, payload []Member, options Options) error {
 	info.Wug, info.Go, info.Withheld = version.Wug(), runtime.Version(), b.Withheld
 	info.Private = b.experiment.Private.Entries
-	exporter := readset.Exporter{Withheld: b.rule.Read}
-	for _, entry := range b.tasks {
-		entry.Reads = exporter.Export(entry.Reads)
+	info.Watched, info.Kept = b.watched, ledger.KeptStages(b.tasks.Sorted())
+	if len(info.Kept) > 0 {
+		b.warnf("results of %s were kept and not computed again, as the bundle says; wug verify recomputes them", strings.Join(info.Kept, ", "))
 	}
+	for _, entry := range b.tasks {
+		entry.Reads = b.rule.Export(entry.Reads)
+	}
+	environment := b.environment()
+	payload = append(payload, environment...)
 	work := describe(b.experiment.Spec.About, options.Anonymous)
 	b.Hints = work.hints
 
@@ -169,7 +175,7 @@ func (b *Bundle) assemble(ctx context.Context, view *pipeline.View, info *layout
 	if err != nil {
 		return err
 	}
-	readme, err := b.readme(work, info)
+	readme, err := b.readme(work, info, environment)
 	if err != nil {
 		return err
 	}

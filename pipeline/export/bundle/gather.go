@@ -36,7 +36,7 @@ func (b *Bundle) gather(ctx context.Context, view *pipeline.View, options Option
 	if err != nil {
 		return nil, err
 	}
-	public := b.gatherInputs(read)
+	public := append(b.gatherInputs(read), b.gatherWatched(ctx)...)
 	for _, t := range view.Tasks {
 		for _, f := range t.Entry.Outputs {
 			if f.Path = layout.ResultPath(t.ID, f.Path); b.admit(f, b.rule.Result(t.Stage.Name, f.Content)) {

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,16 +167,21 @@ func (w work) crate(payload []Member, info *layout.Bundled) crate {
 	return crate{specification + "/context", append([]entity{descriptor, root}, others...)}
 }
 
-func (b *Bundle) readme(w work, info *layout.Bundled) ([]byte, error) {
+func (b *Bundle) readme(w work, info *layout.Bundled, environment []Member) ([]byte, error) {
 	page, err := template.New("README.md").Parse(readmeTemplate)
 	if err != nil {
 		return nil, err
 	}
+	has := map[string]bool{}
+	for _, m := range environment {
+		has[path.Base(m.Path)] = true
+	}
 	var text bytes.Buffer
 	err = page.Execute(&text, struct {
 		*layout.Bundled
+		Environment map[string]bool
 		Title       string
 		HasCommands bool
-	}{info, w.title, slices.ContainsFunc(b.experiment.Spec.Stages, func(s *spec.Stage) bool { return s.Command != nil })})
+	}{info, has, w.title, slices.ContainsFunc(b.experiment.Spec.Stages, func(s *spec.Stage) bool { return s.Command != nil })})
 	return text.Bytes(), err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wug/wug/pipeline/export/graphview"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/privacy"
+	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // setting is an axis or a parameter.
@@ -21,10 +22,13 @@ type setting struct{ Name, Value string }
 // stageView is how a stage was run. That of a private stage has only its name.
 type stageView struct {
 	Name, Uses, Run string
-	Private         bool
+	Private, Kept   bool
 	Params          []setting
 	// Blocks are the parameters that each declare a whole table or figure.
 	Blocks []setting
+	// Used is what its command was seen to use, and Partial says that it may have used more.
+	Used    []readset.List
+	Partial bool
 }
 
 // axes lists the axes of the stages that are not private.
@@ -49,17 +53,23 @@ func axes(e *pipeline.Experiment, rule *privacy.Rule) []setting {
 
 func stages(view *pipeline.View, rule *privacy.Rule) (list []stageView) {
 	for _, tasks := range fold.Group(view.Tasks, func(t *pipeline.TaskStatus) *pipeline.Stage { return t.Stage }) {
-		list = append(list, newStageView(tasks[0], rule))
+		list = append(list, newStageView(tasks, rule))
 	}
 	return list
 }
 
-func newStageView(t *pipeline.TaskStatus, rule *privacy.Rule) stageView {
-	v := stageView{Name: t.Stage.Name, Private: rule.Stage(t.Stage.Name)}
+func newStageView(tasks []*pipeline.TaskStatus, rule *privacy.Rule) stageView {
+	t, entries := tasks[0], make([]*ledger.Entry, len(tasks))
+	for i, task := range tasks {
+		entries[i] = task.Entry
+	}
+	v := stageView{Name: t.Stage.Name, Private: rule.Stage(t.Stage.Name), Kept: ledger.KeptStages(entries) != nil}
 	if v.Private {
 		return v
 	}
 	v.Uses, v.Run = t.Entry.Uses, t.Entry.Run
+	used := rule.Export(ledger.Reads(entries)).Environment(readset.Item.Name)
+	v.Used, v.Partial = used.Lists(), used.Partial
 	for _, param := range t.Entry.Params {
 		switch value := parseParam(param); {
 		case isUnset(value):

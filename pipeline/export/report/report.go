@@ -16,6 +16,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/page"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/target"
@@ -55,6 +56,8 @@ type content struct {
 	Options
 	spec.About
 	OffLock bool
+	// Kept are the stages with results that stand by the authors' word.
+	Kept []string
 	gallery
 	Axes    []setting
 	Stages  []stageView
@@ -82,6 +85,11 @@ func Write(ctx context.Context, w io.Writer, view *pipeline.View, options Option
 		Graph:   drawGraph(view, rule),
 		Digests: newDigests(view, rule),
 	}
+	for _, s := range v.Stages {
+		if s.Kept {
+			v.Kept = append(v.Kept, s.Name)
+		}
+	}
 	if options.Anonymous {
 		v.Authors = nil
 	}
@@ -96,6 +104,7 @@ func Write(ctx context.Context, w io.Writer, view *pipeline.View, options Option
 		Funcs: template.FuncMap{
 			"count": func(n int, noun string) string { return english.Plural(n, noun, "") },
 			"ext":   func(name string) string { return path.Ext(name)[1:] },
+			"few":   fold.Few,
 			"link":  options.link,
 		},
 	}.Write(w)

@@ -54,7 +54,7 @@ func Compare(ctx context.Context, a, b *snapshot.Snapshot, options Options) (*Di
 			return nil, err
 		}
 	}
-	d.Withheld = c.withheld
+	d.Environment, d.Withheld = c.environment(d.Stages), c.withheld
 	d.Same = len(d.Settings)+len(d.Inputs)+len(d.Stages)+d.Withheld == 0 && (len(a.Tasks) == 0) == (len(b.Tasks) == 0)
 	if len(d.Stages) > 0 {
 		d.Settings = append(d.Settings, c.codeAndTools(d.Stages)...)

@@ -21,6 +21,8 @@ type Diff struct {
 	Inputs   []Input   `json:"inputs"`
 	// Stages are those whose outputs differ, each after those that it reads.
 	Stages []Stage `json:"stages"`
+	// Environment may explain why those differ. Alone, it does not make the sides different.
+	Environment []Used `json:"environment"`
 	// Tables come with those of the last stages first.
 	Tables    []*Table   `json:"tables"`
 	Crossings []Crossing `json:"crossings"`

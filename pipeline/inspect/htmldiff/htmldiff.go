@@ -34,6 +34,7 @@ const (
 	mostInputs     = 20
 	mostPatchLines = 200
 	mostCrossings  = 50
+	mostUsed       = 20
 	mostTables     = 30
 	mostFigures    = 30
 	// mostAlike is for results whose paths differ only in the values of axes.
@@ -49,6 +50,7 @@ type view struct {
 	ShownTables    section[table]
 	ShownFigures   section[figure]
 	ShownCrossings []diff.Crossing
+	ShownUsed      []diff.Used
 	OtherResults   listing
 }
 
@@ -63,6 +65,7 @@ func Write(ctx context.Context, w io.Writer, d *diff.Diff) error {
 		ShownFigures: choose(d.Figures, mostFigures, func(f diff.Figure) figure { return newFigure(ctx, d, f) },
 			func(f diff.Figure) entry { return entry{Name: f.Name, State: f.State} }),
 		ShownCrossings: d.Crossings[:min(len(d.Crossings), mostCrossings)],
+		ShownUsed:      d.Environment[:min(len(d.Environment), mostUsed)],
 	}
 	// Means over seeds are mostly the raw material of the other tables, and would push the figures far down.
 	for i, t := range v.ShownTables.Full {
@@ -83,6 +86,7 @@ func Write(ctx context.Context, w io.Writer, d *diff.Diff) error {
 			"count":  func(n int, noun string) string { return english.Plural(n, noun, "") },
 			"minus":  func(a, b int) int { return a - b },
 			"alpha":  func() float64 { return diff.Alpha },
+			"few":    fold.Few,
 			"clip":   clip,
 			"pValue": pValue,
 		},

@@ -25,14 +25,15 @@ const (
 // What a bundle adds to its experiment's folder. None of it is ever an input.
 // No name begins with a dot, since archives such as arXiv drop hidden files.
 const (
-	BundledDir      = "wug-bundle"
-	BundledInfo     = BundledDir + "/bundle.json"
-	BundledManifest = BundledDir + "/manifest.txt"
-	BundledOutside  = BundledDir + "/outside"
-	CrateName       = "ro-crate-metadata.json"
+	BundledDir         = "wug-bundle"
+	BundledInfo        = BundledDir + "/bundle.json"
+	BundledManifest    = BundledDir + "/manifest.txt"
+	BundledOutside     = BundledDir + "/outside"
+	BundledEnvironment = BundledDir + "/environment"
+	CrateName          = "ro-crate-metadata.json"
 
 	// BundleFormat is the version that this code writes, and the latest that it reads.
-	BundleFormat = 1
+	BundleFormat = 2
 )
 
 // Bundled is the file BundledInfo: what an experiment needs to know to run far
@@ -48,6 +49,10 @@ type Bundled struct {
 	Private []string `json:"private,omitempty"`
 	// Withheld are the private inputs and results, at the paths that they would have had.
 	Withheld []artifacts.File `json:"withheld,omitempty"`
+	// Watched are the files that the bundle has because a command read them, though they are no input.
+	Watched []artifacts.File `json:"watched,omitempty"`
+	// Kept are the stages with results that stand by the authors' word.
+	Kept []string `json:"kept,omitempty"`
 }
 
 // Root is a folder, and the pattern for an input's files below it.
@@ -72,7 +77,7 @@ func (f Folder) ReadBundled() (*Bundled, error) {
 	for _, root := range b.Outside {
 		err = errors.Join(err, filename.Check(root.Dir), filename.Check(root.Pattern))
 	}
-	for _, file := range b.Withheld {
+	for _, file := range slices.Concat(b.Withheld, b.Watched) {
 		err = errors.Join(err, filename.Check(file.Path))
 	}
 	if err != nil {

@@ -52,7 +52,7 @@ func TestIsZip(t *testing.T) {
 func TestReadBundled(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"format": 1, "withheld": [{"path": "results/s/out"}, {"path": "in"}]}`: "map[s/out:true] <nil>",
-		`{"format": 2}`: "this is format 2",
+		`{"format": 3}`: "this is format 3",
 		`{"format": 1`:  "bundle.json",
 		`{"format": 1, "outside": {"x": {"dir": "../up", "pattern": "x"}}}`: "bundle.json",
 	} {

@@ -2,7 +2,8 @@
 // report, a diff's page, a published copy or a push. These are withheld:
 //
 //   - the files and the results of the stages that private lists;
-//   - a hidden file that came in with a folder, unless it is empty or named as an input;
+//   - a hidden file that came in with a folder, or that a command read in the experiment,
+//     unless it is empty or named as an input;
 //   - any file that has the very bytes of one of those, and is not empty;
 //   - the log of a private stage, and of one that is given a variable under pass.
 //
@@ -21,7 +22,6 @@ import (
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/ledger"
-	"github.com/wug/wug/pipeline/internal/readset"
 )
 
 // Cause is why a file is withheld.
@@ -57,6 +57,9 @@ type Rule struct {
 	// declared has, for each experiment, the test for whether private covers a path.
 	declared []func(onDisk string) bool
 	mu       sync.Mutex
+	// dirs are the experiments' folders, and exported leads from a read set to what Export made of it.
+	dirs     []string
+	exported sync.Map
 }
 
 // mount is where a stage sees a file of the user's.
@@ -165,6 +168,8 @@ func (r *Rule) add(f *Facts, recorded map[mount][]artifacts.Content) {
 	for _, onDisk := range f.Files {
 		r.addFile(f, onDisk)
 	}
+	r.addHiddenReads(f)
+	r.dirs = append(r.dirs, f.Dir)
 	isDeclared := f.declared()
 	r.declared = append(r.declared, isDeclared)
 	present := map[mount]bool{}
@@ -279,21 +284,6 @@ func (r *Rule) Input(stage string, f artifacts.File) Verdict {
 		return Verdict{Cause: cause}
 	}
 	return r.Bytes(f.Content)
-}
-
-// Read reports whether something that a command was seen to read is withheld.
-func (r *Rule) Read(item readset.Item) bool {
-	if item.Package.Name != "" || item.Is == readset.Base {
-		return false
-	}
-	if onDisk := item.OnDisk(); onDisk != "" {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if slices.ContainsFunc(r.declared, func(isDeclared func(string) bool) bool { return isDeclared(onDisk) }) {
-			return true
-		}
-	}
-	return item.Is == readset.File && item.How == readset.Contents && r.Bytes(artifacts.Content{Digest: item.Digest, Size: item.Size}).Withheld()
 }
 
 // Result judges an output of a stage.
