@@ -33,7 +33,7 @@ func (b *Bundle) gatherWatched(ctx context.Context) (public []Member) {
 			continue
 		}
 		// A fork's copy may have been edited, and what a link leads to may not be the experiment's.
-		content, err := stamps.Read(ctx, e.Path(name))
+		content, err := stamps.New().Examine(ctx, e.Path(name))
 		_, isInside := realpath.Below(realpath.Of(e.Dir), realpath.Of(e.Path(name)))
 		own := read[name]
 		own.Dir, own.Path = e.Dir, name

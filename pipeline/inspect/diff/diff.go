@@ -39,10 +39,10 @@ type comparer struct {
 func Compare(ctx context.Context, a, b *snapshot.Snapshot, options Options) (*Diff, error) {
 	c := &comparer{Options: options, a: a, b: b, rule: privacy.New()}
 	if options.ForReaders {
-		c.rule = privacy.New(a.Privacy, b.Privacy)
+		c.a, c.b, c.rule = withoutPath(a), withoutPath(b), privacy.New(a.Privacy, b.Privacy)
 	}
 	d := &Diff{
-		A: c.side(a), B: c.side(b),
+		A: c.side(c.a), B: c.side(c.b),
 		Settings: c.settings(), Inputs: c.inputs(ctx),
 		Stages: []Stage{}, Tables: []*Table{}, Crossings: []Crossing{}, Figures: []Figure{}, Others: []File{},
 	}

@@ -35,6 +35,7 @@ func (u Used) String() string {
 // environment lists how what was read differs, in the tasks whose outputs do.
 func (c *comparer) environment(stages []Stage) []Used {
 	used, at, seen := []Used{}, map[ledger.Change]int{}, map[string]bool{}
+	var read readset.Sets
 	byStage := map[string][]string{}
 	for _, id := range sortedKeys(c.b.Tasks) {
 		byStage[c.b.Tasks[id].Stage] = append(byStage[c.b.Tasks[id].Stage], id)
@@ -49,7 +50,7 @@ func (c *comparer) environment(stages []Stage) []Used {
 			if seen[pair] {
 				continue
 			}
-			seen[pair] = true
+			seen[pair], read = true, append(append(read, old.Reads...), now.Reads...)
 			for _, change := range c.readChanges(old.Reads, now.Reads) {
 				u := Used{Kind: string(change.Kind), Name: change.Name, State: stateOf(change.Old != "", change.New != "")}
 				if change.Kind == ledger.Package {
@@ -62,7 +63,8 @@ func (c *comparer) environment(stages []Stage) []Used {
 			}
 		}
 	}
-	return used
+	isLibrary := read.Libraries()
+	return readset.MinorLast(used, func(u Used) bool { return u.Kind == string(ledger.Package) && isLibrary[u.Name] })
 }
 
 // readChanges compares like with like: a bundle's sets have lost their paths, so the other side's must too.
@@ -70,5 +72,5 @@ func (c *comparer) readChanges(old, now readset.Sets) []ledger.Change {
 	if c.ForReaders || slices.ContainsFunc(slices.Concat(old, now), func(s *readset.Set) bool { return s.Machine == "" }) {
 		old, now = c.rule.Export(old), c.rule.Export(now)
 	}
-	return ledger.ReadChanges(readset.Causes(old, now, c.b.Privacy.Dir))
+	return ledger.ReadChanges(readset.Between(old, now, c.b.Privacy.Dir))
 }

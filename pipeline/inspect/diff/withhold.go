@@ -2,6 +2,8 @@ package diff
 
 import (
 	"errors"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,11 +74,23 @@ func (c *comparer) withholdSettings(settings []Setting) []Setting {
 	return slices.Compact(settings)
 }
 
-// side drops the particulars of the notes if they might name what is withheld.
+// wholePath matches the start of an absolute path, or of one in the home folder.
+var wholePath = regexp.MustCompile(`\s(/|~/|[A-Za-z]:[\\/])`)
+
+// withoutPath returns a side that was named by an absolute path under its last name alone.
+func withoutPath(s *snapshot.Snapshot) *snapshot.Snapshot {
+	renamed := *s
+	if filepath.IsAbs(s.Name) {
+		renamed.Name = filepath.Base(s.Name)
+	}
+	return &renamed
+}
+
+// side drops the particulars of the notes if they might name what is withheld, or a place on this machine.
 func (c *comparer) side(s *snapshot.Snapshot) Side {
 	notes := append([]string{}, s.Notes...)
 	for i, note := range notes {
-		if c.rule.Any() {
+		if c.rule.Any() || c.ForReaders && wholePath.MatchString(note) {
 			notes[i], _, _ = strings.Cut(note, ": ")
 		}
 	}

@@ -118,7 +118,7 @@ func (e Environment) Lists() []List {
 	names := map[packages.Kind]string{packages.Python: "Python", packages.R: "R", packages.Conda: "conda", packages.Debian: "Debian"}
 	for _, ofKind := range fold.Group(e.Packages, func(p packages.Package) packages.Kind { return p.Kind }) {
 		kind := ofKind[0].Kind
-		list := List{Name: names[kind], Minor: kind == packages.Conda || kind == packages.Debian}
+		list := List{Name: names[kind], Minor: isMinor(kind)}
 		for _, p := range ofKind {
 			if kind != packages.Interpreter && !IsPartOfR(p) { // those are among the programs
 				list.Items = append(list.Items, p.Name+" "+p.Version)
@@ -135,15 +135,7 @@ func (e Environment) Lists() []List {
 		files.Items = append(files.Items, "files or folders that are not named here")
 	}
 	lists = slices.DeleteFunc(append(lists, files), func(l List) bool { return len(l.Items) == 0 })
-	slices.SortStableFunc(lists, func(a, b List) int { return rankOf(a.Minor) - rankOf(b.Minor) })
-	return lists
-}
-
-func rankOf(isLast bool) int {
-	if isLast {
-		return 1
-	}
-	return 0
+	return MinorLast(lists, func(l List) bool { return l.Minor })
 }
 
 func (p Program) String() string {
@@ -156,20 +148,32 @@ func (p Program) String() string {
 	return p.Name + " (" + p.Package.Name + " " + p.Package.Version + ")"
 }
 
-// Causes is Between with the system's libraries last, so that in a short list the forty that
-// differ on another machine do not hide numpy or a file of the user's.
-func Causes(earlier, later Sets, dir string) []Change {
-	isChosen := map[string]bool{}
-	for _, s := range slices.Concat(earlier, later) {
+// Libraries returns the names of the packages that only came with others: those of the
+// system or of conda from which no program was run, and the parts of R.
+func (sets Sets) Libraries() map[string]bool {
+	is := map[string]bool{}
+	for _, s := range sets.Distinct() {
 		for _, g := range s.Groups {
 			p := g.Package
-			isChosen[p.Name] = isChosen[p.Name] || p.Kind != packages.Conda && p.Kind != packages.Debian && !IsPartOfR(p) ||
-				slices.ContainsFunc(g.Reads, func(r Read) bool { return r.Ran })
+			if was, seen := is[p.Name]; p.Name != "" && (was || !seen) {
+				is[p.Name] = (isMinor(p.Kind) || IsPartOfR(p)) && !slices.ContainsFunc(g.Reads, func(r Read) bool { return r.Ran })
+			}
 		}
 	}
-	changes := Between(earlier, later, dir)
-	slices.SortStableFunc(changes, func(a, b Change) int {
-		return rankOf(a.Package && !isChosen[a.Name]) - rankOf(b.Package && !isChosen[b.Name])
-	})
-	return changes
+	return is
+}
+
+func isMinor(kind packages.Kind) bool { return kind == packages.Conda || kind == packages.Debian }
+
+// MinorLast moves some items to the end, so that in a short list the forty libraries that
+// differ on another machine do not hide numpy or a file of the user's.
+func MinorLast[T any](items []T, isMinor func(T) bool) []T {
+	first := slices.DeleteFunc(slices.Clone(items), isMinor)
+	return append(first, slices.DeleteFunc(items, func(item T) bool { return !isMinor(item) })...)
+}
+
+// Causes is Between with the libraries last.
+func Causes(earlier, later Sets, dir string) []Change {
+	isLibrary := slices.Concat(earlier, later).Libraries()
+	return MinorLast(Between(earlier, later, dir), func(c Change) bool { return c.Package && isLibrary[c.Name] })
 }
