@@ -2,7 +2,9 @@ package pipeline
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/artifacts/remote"
@@ -14,6 +16,25 @@ type result struct {
 	*artifacts.Record
 	reads readset.Sets
 	kept  bool
+}
+
+// sight is how well a result was watched. No result of 0.1.0 was watched at all.
+type sight int
+
+const (
+	unwatched sight = iota
+	partlyWatched
+	whollyWatched
+)
+
+func (found result) sight() sight {
+	switch {
+	case found.reads == nil:
+		return unwatched
+	case found.reads.Partial():
+		return partlyWatched
+	}
+	return whollyWatched
 }
 
 func (found result) giveTo(entry *Entry) {
@@ -88,12 +109,18 @@ func (r *resolver) load(ctx context.Context, store *artifacts.Store, records []*
 	return results
 }
 
-// choose returns the first result whose reads hold, with those as they are here. One that
-// was never watched, as none of 0.1.0 was, stands only while the key has no other kind.
+// choose returns the first result whose reads hold, with those as they are here. Only the
+// key's best watched results count: the others would hold through a change that these show.
 func (r *resolver) choose(ctx context.Context, n *node, results []result) (result, bool) {
-	if slices.ContainsFunc(results, func(found result) bool { return found.reads != nil }) {
-		results = slices.DeleteFunc(results, func(found result) bool { return found.reads == nil })
+	best := unwatched
+	// Within another wug's task, that wug must see a command run, or see its reads checked.
+	if n.entry().Run != "" && strings.Contains(filepath.ToSlash(r.Dir), "/"+artifacts.FolderName+"/") {
+		best = whollyWatched
 	}
+	for _, found := range results {
+		best = max(best, found.sight())
+	}
+	results = slices.DeleteFunc(results, func(found result) bool { return found.sight() < best })
 	candidates := make([]readset.Sets, len(results))
 	for i, found := range results {
 		candidates[i] = found.reads

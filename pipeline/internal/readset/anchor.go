@@ -132,12 +132,24 @@ func (i Item) Name() string {
 
 // IsSystem reports whether a path is below a folder that the operating system fills.
 func IsSystem(onDisk string) bool {
-	top, _, _ := strings.Cut(strings.TrimPrefix(onDisk, "/"), "/")
+	top, rest, _ := strings.Cut(strings.TrimPrefix(onDisk, "/"), "/")
 	switch top {
-	case "usr", "etc", "bin", "sbin", "lib", "lib32", "lib64":
+	case "usr": // containers keep a project in /usr/src, and some systems their users' homes
+		second, _, _ := strings.Cut(rest, "/")
+		return !slices.Contains([]string{"src", "app", "data", "home", "people", "users"}, second)
+	case "etc", "bin", "sbin", "lib", "lib32", "lib64":
 		return true
 	}
 	return strings.HasPrefix(onDisk, "/var/lib/")
+}
+
+// installedParts are in the paths of software that lies outside the system's folders.
+var installedParts = []string{"/site-packages/", "/dist-packages/", "/lib/python3", "/lib/R/", "/conda-meta/", "-library/", "/renv/library/"}
+
+// IsInstalled tells from its path alone whether a file or folder is part of some software.
+func IsInstalled(onDisk string) bool {
+	slashed := filepath.ToSlash(onDisk) + "/"
+	return IsSystem(slashed) || slices.ContainsFunc(installedParts, func(part string) bool { return strings.Contains(slashed, part) })
 }
 
 // baseProgram has the shells and GNU's coreutils.

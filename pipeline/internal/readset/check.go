@@ -41,7 +41,7 @@ type verdict struct {
 	edited bool
 	// here is the set as this machine and folder have it.
 	here *Set
-	// installed says that it has only packages' files, which tasks do not write.
+	// installed says that it has only installed software, which tasks do not write.
 	installed bool
 }
 
@@ -156,7 +156,7 @@ func (c *Checker) reread(ctx context.Context, place Place, s *Set) (readings []r
 }
 
 func (c *Checker) judge(s *Set, readings []reading) *verdict {
-	v := &verdict{here: s, installed: slices.ContainsFunc(s.Groups, func(g Group) bool { return g.Package.Name != "" })}
+	v := &verdict{here: s, installed: !slices.ContainsFunc(readings, func(r reading) bool { return !IsInstalled(r.now.OnDisk()) })}
 	foreign := s.Machine != ThisMachine()
 	moved := foreign || slices.ContainsFunc(readings, func(r reading) bool { return r.was.Dir != r.now.Dir })
 	if !moved && !slices.ContainsFunc(readings, reading.differs) {

@@ -2,8 +2,10 @@ package readset
 
 import (
 	"os"
+	"os/user"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,20 +33,40 @@ func (e *Exporter) Export(sets Sets) (exported Sets) {
 }
 
 func (e *Exporter) export(s *Set) *Set {
-	home, _ := os.UserHomeDir() // "" is in no path
+	hasUser := userPattern().MatchString
 	var items []Item
 	for item := range (Sets{s}).Items {
-		namesUser := item.Package.Name == "" && item.From != System && slices.Contains(strings.Split(item.Path, "/"), filepath.Base(home))
+		if item.From == Elsewhere {
+			item.Path = path.Base(item.Path)
+		}
+		// Below these anchors a package's paths are its authors' choice, whoever the user is.
+		isPackaged := item.Package.Name != "" && (item.From == System || item.From == OnPath || strings.HasPrefix(item.From, Prefix))
+		namesUser := !isPackaged && hasUser(strings.TrimPrefix(item.From, Prefix)+"/"+item.Path+"/"+item.Filter)
 		switch isLost := item.From == Elsewhere || namesUser; {
 		case isLost && (item.Is == Missing || item.Filter == OnlyModules):
 			continue
-		case e.Withheld != nil && e.Withheld(item), isLost && (item.Is != File || namesUser):
+		case e.Withheld != nil && e.Withheld(item), namesUser, isLost && item.Is != File:
 			item = Item{Anchor: Anchor{From: Elsewhere}, Read: Read{Answer: Answer{Is: Unknown}}}
-		case isLost:
-			item.Path = path.Base(item.Path)
 		}
 		item.Dir = ""
 		items = append(items, item)
 	}
-	return New(About{Partial: s.Partial, Modules: s.Modules}, items)
+	return New(About{Partial: s.Partial, Modules: slices.DeleteFunc(slices.Clone(s.Modules), hasUser)}, items)
+}
+
+// userPattern matches a text that has the user's name, or the home folder's, as a word.
+func userPattern() *regexp.Regexp {
+	home, _ := os.UserHomeDir() // "" if there is none
+	names := []string{filepath.Base(home)}
+	if account, err := user.Current(); err == nil {
+		names = append(names, account.Username)
+	}
+	words := []string{`\x00`} // which no path has
+	for _, name := range names {
+		// These are common words, and name nobody.
+		if !slices.Contains([]string{"", ".", "/", "root", "home", "user"}, name) {
+			words = append(words, regexp.QuoteMeta(name))
+		}
+	}
+	return regexp.MustCompile(`(?:^|[^\pL\d])(?:` + strings.Join(words, "|") + `)(?:$|[^\pL\d])`)
 }

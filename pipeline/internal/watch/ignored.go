@@ -13,7 +13,7 @@ import (
 var baseFolders = []string{
 	"/usr/lib/locale/", "/usr/share/locale/", "/proc/", "/sys/", "/dev/", "/run/", "/var/run/", "/var/cache/", "/selinux/",
 	"/usr/share/locale-langpack/", "/usr/share/i18n/", "/usr/share/zoneinfo/", "/usr/share/terminfo/", "/lib/terminfo/",
-	"/usr/lib/ssl/", "/usr/share/ca-certificates/", "/var/lib/sss/", "/var/db/nscd/", "/var/log/",
+	"/usr/lib/ssl/", "/usr/share/ca-certificates/", "/var/lib/sss/", "/var/db/nscd/",
 }
 
 // dataFolders lie in baseFolders, and yet hold users' files.
@@ -64,7 +64,7 @@ func isIgnored(onDisk string) bool {
 	}
 	return slices.ContainsFunc(baseLibraries, func(library string) bool { return strings.HasPrefix(name, library) }) ||
 		slices.ContainsFunc(ignoredParts, func(part string) bool { return strings.Contains(slashed, part) }) ||
-		!isInstalled(onDisk) && matchesAny(credentials, name)
+		!readset.IsInstalled(onDisk) && matchesAny(credentials, name)
 }
 
 func matchesAny(patterns []string, name string) bool {
@@ -72,15 +72,6 @@ func matchesAny(patterns []string, name string) bool {
 		matches, _ := path.Match(pattern, name) // the patterns are well formed
 		return matches
 	})
-}
-
-// installedParts are in the paths of software that lies outside the system's folders.
-var installedParts = []string{"/site-packages/", "/dist-packages/", "/lib/python3", "/lib/R/", "/conda-meta/", "-library/", "/renv/library/"}
-
-// isInstalled tells from its path alone whether a file or folder is part of some software.
-func isInstalled(onDisk string) bool {
-	slashed := filepath.ToSlash(onDisk) + "/"
-	return readset.IsSystem(slashed) || slices.ContainsFunc(installedParts, func(part string) bool { return strings.Contains(slashed, part) })
 }
 
 // sourceOf returns the Python source behind a path in a __pycache__, and whether it is such a

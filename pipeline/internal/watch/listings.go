@@ -22,7 +22,7 @@ type listedFolders struct {
 func (r *Recorder) moduleFolders() *listedFolders {
 	f := &listedFolders{paths: r.paths, imported: map[string]map[string]bool{}, extensions: map[string]map[string]bool{}}
 	add := func(to map[string]map[string]bool, dir, name string) {
-		if rec := r.paths[dir]; rec != nil && rec.listed {
+		if r.isListed(dir) {
 			if to[dir] == nil {
 				to[dir] = map[string]bool{}
 			}
@@ -34,11 +34,14 @@ func (r *Recorder) moduleFolders() *listedFolders {
 		switch {
 		case !rec.read || rec.first.is != readset.File || rec.own:
 		case readset.IsModule(onDisk) || rec.ran:
-			for child := onDisk; child != filepath.Dir(child); child = filepath.Dir(child) {
+			// An import lists each folder from the search path down, but for a package's own.
+			child := strings.TrimSuffix(onDisk, "/__init__.py")
+			add(f.imported, child, "")
+			for ; child != filepath.Dir(child) && r.isListed(filepath.Dir(child)); child = filepath.Dir(child) {
 				stem, _, _ := strings.Cut(filepath.Base(child), ".")
 				add(f.imported, filepath.Dir(child), stem)
 			}
-		case filepath.Ext(onDisk) == ".pth" && isInstalled(onDisk):
+		case filepath.Ext(onDisk) == ".pth" && readset.IsInstalled(onDisk):
 			text, _ := os.ReadFile(onDisk) // its lines are folders to search
 			searchPath = append(searchPath, strings.Split(string(text), "\n")...)
 		default:
@@ -51,6 +54,11 @@ func (r *Recorder) moduleFolders() *listedFolders {
 	return f
 }
 
+func (r *Recorder) isListed(dir string) bool {
+	rec := r.paths[dir]
+	return rec != nil && rec.listed
+}
+
 func (f *listedFolders) isPackage(dir string) bool {
 	rec := f.paths[filepath.Join(dir, "__init__.py")]
 	return rec != nil && rec.first.is == readset.File
@@ -58,10 +66,13 @@ func (f *listedFolders) isPackage(dir string) bool {
 
 // filters returns those under which a folder's listing counts: none, all of it, or a part.
 func (f *listedFolders) filters(dir string, rec *record) (filters []string) {
-	installed := isInstalled(dir) || isInEnvironment(dir)
+	// A program on PATH counts when it is looked for, although pyenv lists them all.
+	installed := readset.IsInstalled(dir) || isInEnvironment(dir) || slices.Contains(pathDirs(), dir)
 	hasModules := f.imported[dir] != nil || strings.HasSuffix(dir, "-packages")
 	switch {
 	case !installed && !(hasModules && rec.listedByPython) || !installed && f.extensions[dir][""]:
+		return []string{""}
+	case filepath.Ext(dir) == ".d" && isInEnvironment(dir): // settings, such as conda's activate.d
 		return []string{""}
 	case !installed:
 		filters = slices.Collect(maps.Keys(f.extensions[dir]))
@@ -82,9 +93,9 @@ func isInEnvironment(dir string) bool {
 	return false
 }
 
-// modules returns the top-level ones that were imported.
+// modules returns the top-level ones that were imported, or that Python imports unasked if it finds them.
 func (f *listedFolders) modules() []string {
-	var names []string
+	names := []string{"sitecustomize", "usercustomize"}
 	for dir, imported := range f.imported {
 		if f.paths[dir].listedByPython && !f.isPackage(dir) {
 			names = slices.AppendSeq(names, maps.Keys(imported))

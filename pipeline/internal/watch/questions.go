@@ -20,20 +20,20 @@ type question struct {
 
 // questions decides what the command's accesses come to.
 func (r *Recorder) questions() (asked []question, modules []string) {
-	maps.DeleteFunc(r.paths, func(onDisk string, rec *record) bool { return rec == nil || rec.first.is == readset.Unknown })
+	implied, incidental := r.impliedFolders()
+	maps.DeleteFunc(r.paths, func(_ string, rec *record) bool { return rec == nil || rec.first.is == readset.Unknown })
 	searched, asked := r.searches()
-	implied := r.impliedFolders()
 	folders := r.moduleFolders()
 	for onDisk, rec := range r.paths {
 		q := question{record: rec, onDisk: onDisk}
 		switch isFolder := rec.first.is == readset.Folder; {
 		case searched[onDisk], readset.IsBaseProgram(onDisk), rec.own && !rec.listed, r.isInOwnFolder(onDisk, rec):
-		case isFolder && rec.listed && rec.first.is != readset.Missing:
+		case isFolder && rec.listed:
 			for _, filter := range folders.filters(onDisk, rec) {
 				q.How, q.Filter = readset.Listing, filter
 				asked = append(asked, q)
 			}
-		case isFolder && implied[onDisk]:
+		case isFolder && implied[onDisk], incidental[onDisk] && rec.first.is != readset.File:
 		case rec.read && rec.first.is == readset.File:
 			asked = append(asked, q)
 		default:
@@ -41,7 +41,7 @@ func (r *Recorder) questions() (asked []question, modules []string) {
 			asked = append(asked, q)
 		}
 	}
-	return asked, folders.modules()
+	return r.throughLinks(asked), folders.modules()
 }
 
 // searches finds the names that were looked for along all of PATH, up to where they are.
@@ -84,24 +84,30 @@ func (r *Recorder) searches() (searched map[string]bool, asked []question) {
 }
 
 // impliedFolders returns those whose presence says nothing more: they lead to the scratch
-// folder, or to something else that was found.
-func (r *Recorder) impliedFolders() map[string]bool {
-	implied := map[string]bool{}
-	add := func(dir string) {
-		for ; !implied[dir]; dir = filepath.Dir(dir) {
-			implied[dir] = true
+// folder, or to something else that was found. Those that lead to what is ignored, or that
+// any program may make, do not count when they are missing either.
+func (r *Recorder) impliedFolders() (implied, incidental map[string]bool) {
+	implied, incidental = map[string]bool{}, map[string]bool{}
+	add := func(to map[string]bool, dir string) {
+		for ; !to[dir]; dir = filepath.Dir(dir) {
+			to[dir] = true
 		}
 	}
 	home, _ := os.UserHomeDir() // "" leads to "."
-	for _, dir := range append(pathDirs(), r.task.Work, r.task.Dir, home, "/tmp") {
-		add(dir)
+	for _, dir := range append(pathDirs(), r.task.Work, r.task.Dir, os.TempDir(), "/tmp", "/var/tmp", "/dev/shm") {
+		add(implied, dir)
+	}
+	for _, name := range []string{".cache", ".config", ".local/share"} {
+		add(incidental, filepath.Join(home, name))
 	}
 	for onDisk, rec := range r.paths {
-		if rec.first.is != readset.Missing {
-			add(filepath.Dir(onDisk))
+		if rec == nil {
+			add(incidental, filepath.Dir(onDisk))
+		} else if rec.first.is != readset.Missing {
+			add(implied, filepath.Dir(onDisk))
 		}
 	}
-	return implied
+	return implied, incidental
 }
 
 // isInOwnFolder reports whether a path is below a folder that the command made. What it

@@ -60,9 +60,12 @@ type Recorder struct {
 	paths map[string]*record
 	// base has the processes that run a program of the base system, and python those that import modules.
 	base, python map[int]bool
+	anyPython    bool
 	// linked says that the command has made a link in its scratch folder, which may lead out of it.
 	linked  bool
 	partial bool
+	// nested says that it has run wug, which only stats a file whose digest it knows.
+	nested bool
 
 	forgotten, ownResult, setuid string
 	debugged                     bool
@@ -74,6 +77,8 @@ type Recorder struct {
 type record struct {
 	// first is what was there when the command first asked.
 	first sight
+	// target is where it led then, if it is a link of the user's.
+	target string
 	// early is the digest then of a file so new that its stamp could hide an edit.
 	early artifacts.Digest
 	// names are those that a folder had when it was first listed, unless it is installed software.
@@ -145,8 +150,9 @@ func (r *Recorder) See(a trace.Access) {
 		r.noteProgram(a)
 	}
 	if name, inside := cutDir(a.Path, r.task.Work); inside {
-		if r.linked = r.linked || a.Op == trace.Symlink; r.linked && a.Op != trace.Symlink && !r.task.IsDeclared(name) {
-			a.Path = realpath.Of(a.Path)
+		// A Write may be the removal of the link itself.
+		if r.linked = r.linked || a.Op == trace.Symlink; r.linked && a.Op != trace.Symlink && a.Op != trace.Write && name != "" && !r.task.IsDeclared(name) {
+			a.Path = followLinksIn(r.task.Work, a.Path)
 		}
 		if _, inside = cutDir(a.Path, r.task.Work); inside {
 			r.noteForgotten(a, name)
@@ -162,6 +168,7 @@ func (r *Recorder) See(a trace.Access) {
 	}
 	if strings.HasSuffix(a.Path, ".py") || filepath.Base(a.Path) == "pyvenv.cfg" {
 		r.python[a.PID] = !r.base[a.PID]
+		r.anyPython = r.anyPython || r.python[a.PID]
 	}
 	if rec := r.recordOf(a.Path); rec != nil {
 		r.note(rec, a)
@@ -184,9 +191,16 @@ func isBelow(onDisk, dir string) bool {
 
 func (r *Recorder) noteProgram(a trace.Access) {
 	r.base[a.PID], r.python[a.PID] = readset.IsBaseProgram(a.Path), false
+	r.nested = r.nested || filepath.Base(a.Path) == "wug"
 	if info, err := os.Stat(a.Path); err == nil && info.Mode().IsRegular() && info.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
 		r.setuid = a.Path
 	}
+}
+
+// isPython takes a process that has run no program for a thread or a fork of Python, if there is one.
+func (r *Recorder) isPython(pid int) bool {
+	imports, known := r.python[pid]
+	return imports || !known && r.anyPython
 }
 
 // recordOf returns nil for a path that does not count.
@@ -194,7 +208,7 @@ func (r *Recorder) recordOf(onDisk string) *record {
 	rec, seen := r.paths[onDisk]
 	if !seen {
 		if !isBelow(onDisk, r.Store) && !isIgnored(onDisk) && (readset.IsSystem(onDisk) || !r.task.IsOrigin(onDisk)) {
-			rec = &record{first: look(onDisk)}
+			rec = &record{first: look(onDisk), target: targetOf(onDisk)}
 		}
 		r.paths[onDisk] = rec
 	}
@@ -202,6 +216,9 @@ func (r *Recorder) recordOf(onDisk string) *record {
 }
 
 func (r *Recorder) note(rec *record, a trace.Access) {
+	if a.Op == trace.Stat && r.nested && rec.first.is == readset.File {
+		a.Op = trace.Read
+	}
 	switch isFolder := rec.first.is == readset.Folder; {
 	case a.Op == trace.Stat:
 		return
@@ -209,11 +226,11 @@ func (r *Recorder) note(rec *record, a trace.Access) {
 		// To open a file for an update is not yet to change it, which its stamp will tell.
 		rec.written, rec.own = true, rec.own || !rec.read || rec.first.is == readset.Missing
 		return
-	case isFolder && !rec.listed && !isInstalled(a.Path):
+	case isFolder && !rec.listed && !readset.IsInstalled(a.Path):
 		rec.names = readset.Names(a.Path)
 		fallthrough
 	case isFolder:
-		rec.listedByPython = r.python[a.PID] && (rec.listedByPython || !rec.listed)
+		rec.listedByPython = r.isPython(a.PID) && (rec.listedByPython || !rec.listed)
 		rec.listed = true
 	case rec.first.is == readset.File && !rec.read && !rec.own && isFresh(rec.first.Stamp):
 		content, _ := stamps.Read(r.ctx, a.Path) // if it cannot be read, the stamp must do

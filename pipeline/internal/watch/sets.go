@@ -31,8 +31,10 @@ func (r *Recorder) Sets() (readset.Sets, error) {
 			r.Notes = append(r.Notes, q.onDisk+" changed while the task ran, so its result is already stale")
 		} else if items[i].Is == readset.Missing && q.written {
 			continue
+		} else if q.written && q.first.is == readset.File && look(q.onDisk) != q.first {
+			r.Notes = append(r.Notes, "it read and then changed "+q.onDisk+", so tasks that share that file make each other stale")
 		}
-		if placed := anchors.place(q, items[i]); q.program == "" && isInstalled(q.onDisk) {
+		if placed := anchors.place(q, items[i]); q.program == "" && readset.IsInstalled(q.onDisk) {
 			installed = append(installed, placed...)
 		} else {
 			others = append(others, placed...)
@@ -47,7 +49,7 @@ func (r *Recorder) Sets() (readset.Sets, error) {
 
 // answer is what the command was told, or Unknown if another process changed that meanwhile.
 func (r *Recorder) answer(q question, modules []string) readset.Answer {
-	if q.How == readset.Listing && !isInstalled(q.onDisk) {
+	if q.How == readset.Listing && q.names != nil {
 		return r.List(q.Question, q.onDisk, r.namesAsLeft(q), modules)
 	}
 	if q.first.is == readset.Missing && !q.written {
@@ -55,10 +57,17 @@ func (r *Recorder) answer(q question, modules []string) readset.Answer {
 	}
 	answer := r.Ask(r.ctx, q.Question, q.onDisk, modules)
 	editedEarly := q.early != artifacts.Digest{} && q.early != answer.Digest && answer.Size > 0
-	if !q.written && answer.Is != readset.Base && (editedEarly || look(q.onDisk) != q.first) {
+	if !r.mayHaveChanged(q) && answer.Is != readset.Base && (editedEarly || look(q.onDisk) != q.first) {
 		return readset.Answer{Is: readset.Unknown}
 	}
 	return answer
+}
+
+// mayHaveChanged reports whether the command itself may have changed a file. SQLite opens
+// each database for writing, but changes none without a journal.
+func (r *Recorder) mayHaveChanged(q question) bool {
+	journal, log := r.paths[q.onDisk+"-journal"], r.paths[q.onDisk+"-wal"]
+	return q.written && (journal == nil || journal.written || log != nil && log.written)
 }
 
 // namesAsLeft returns the names that the command saw in a folder, with those that it
