@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 
@@ -102,11 +103,7 @@ type Item struct {
 
 // New returns the set of some items.
 func New(about About, items []Item) *Set {
-	slices.SortFunc(items, func(a, b Item) int {
-		p, q := a.Package, b.Package
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(p.Kind, q.Kind), cmp.Compare(p.Name, q.Name), cmp.Compare(p.Version, q.Version),
-			cmp.Compare(a.Path, b.Path), cmp.Compare(a.How, b.How), cmp.Compare(a.Filter, b.Filter), bytes.Compare(a.Digest[:], b.Digest[:]))
-	})
+	slices.SortFunc(items, compareItems)
 	s := &Set{About: about, Groups: []Group{}}
 	for _, item := range slices.Compact(items) {
 		if n := len(s.Groups); n == 0 || s.Groups[n-1].Anchor != item.Anchor || s.Groups[n-1].Package != item.Package {
@@ -115,7 +112,7 @@ func New(about About, items []Item) *Set {
 		last := &s.Groups[len(s.Groups)-1]
 		last.Reads = append(last.Reads, item.Read)
 	}
-	s.text, _ = json.Marshal(s) // none of its types can fail
+	s.text, _ = json.Marshal(s.respelled(escape)) // none of its types can fail
 	s.digest = artifacts.Sum(s.text)
 	return s
 }
@@ -123,7 +120,18 @@ func New(about About, items []Item) *Set {
 // Parse reads what Text gave.
 func Parse(text []byte) (*Set, error) {
 	s := &Set{text: text, digest: artifacts.Sum(text)}
-	return s, json.Unmarshal(text, s)
+	err := json.Unmarshal(text, s)
+	return s.respelled(unescape), err
+}
+
+// compareItems tells any two different items apart, so that a set has only one text.
+func compareItems(a, b Item) int {
+	p, q := a.Package, b.Package
+	if order := cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Dir, b.Dir), cmp.Compare(p.Kind, q.Kind), cmp.Compare(p.Name, q.Name),
+		cmp.Compare(p.Version, q.Version), cmp.Compare(a.Path, b.Path)); order != 0 {
+		return order
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
 }
 
 // Text is the set as one line of JSON.

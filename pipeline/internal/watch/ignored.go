@@ -37,9 +37,18 @@ var ignoredParts = []string{
 	"/gconv/", "/glibc-hwcaps/", "/lib/tls/", "/lib/x86_64/", "/lib/haswell/", "/lib/aarch64/", "-linux-gnu/tls/", "-linux-gnu/x86_64/", "-linux-gnu/haswell/",
 	"/.cache/matplotlib/", "/.matplotlib/fontlist", "/fontconfig/cache/", "/.cache/fontconfig/", "/.fontconfig/", "/.nv/ComputeCache/", "/.triton/cache/",
 	"/.cache/numba/", "/.cache/go-build/", "/.cache/pip/", "/.cache/ccache/", "/.cache/wug/", "/.julia/compiled/", "/.julia/logs/", "/texmf-var/",
-	"/.conda/environments.txt/", "/mamba/proc/", "/.mamba/proc/", "/conda-meta/history/", "/hsperfdata_", "/.wug/",
+	"/.conda/environments.txt/", "/mamba/proc/", "/.mamba/proc/", "/conda-meta/history/", "/hsperfdata_",
 	"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.kaggle/", "/.config/gcloud/", "/.config/gh/", "/.config/rclone/",
 }
+
+// commonFolders, and those above them, are made in a home folder by whichever program first needs them.
+var commonFolders = []string{
+	".cache", ".config", ".conda/pkgs", ".conda/envs", ".mamba/pkgs", ".local/share/mamba/pkgs", ".local/share/mamba/envs", "micromamba/pkgs", "micromamba/envs",
+}
+
+// scratchParts are in the paths of what belongs to a run of wug. joblib names a script's
+// cache after its absolute path, which is in the scratch folder.
+var scratchParts = []string{"/.wug/", "/joblib/__main__-"}
 
 // credentials are the names of files that hold passwords and tokens.
 var credentials = []string{
@@ -59,11 +68,13 @@ func isIgnored(onDisk string) bool {
 		return true
 	}
 	name := filepath.Base(onDisk)
-	if strings.HasSuffix(name, ".py") { // most of what Python asks about
-		return strings.Contains(slashed, "/.wug/")
+	has := func(part string) bool { return strings.Contains(slashed, part) }
+	// Sources are most of what Python asks about, and are spared the longer lists.
+	if ofRun := slices.ContainsFunc(scratchParts, has); ofRun || strings.HasSuffix(name, ".py") {
+		return ofRun
 	}
 	return slices.ContainsFunc(baseLibraries, func(library string) bool { return strings.HasPrefix(name, library) }) ||
-		slices.ContainsFunc(ignoredParts, func(part string) bool { return strings.Contains(slashed, part) }) ||
+		slices.ContainsFunc(ignoredParts, has) ||
 		!readset.IsInstalled(onDisk) && matchesAny(credentials, name)
 }
 

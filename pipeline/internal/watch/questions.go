@@ -27,7 +27,7 @@ func (r *Recorder) questions() (asked []question, modules []string) {
 	for onDisk, rec := range r.paths {
 		q := question{record: rec, onDisk: onDisk}
 		switch isFolder := rec.first.is == readset.Folder; {
-		case searched[onDisk], readset.IsBaseProgram(onDisk), rec.own && !rec.listed, r.isInOwnFolder(onDisk, rec):
+		case searched[onDisk], readset.IsBaseProgram(onDisk), (rec.own || rec.written && !rec.read) && !rec.listed, r.isInOwnFolder(onDisk, rec):
 		case isFolder && rec.listed:
 			for _, filter := range folders.filters(onDisk, rec) {
 				q.How, q.Filter = readset.Listing, filter
@@ -97,7 +97,7 @@ func (r *Recorder) impliedFolders() (implied, incidental map[string]bool) {
 	for _, dir := range append(pathDirs(), r.task.Work, r.task.Dir, os.TempDir(), "/tmp", "/var/tmp", "/dev/shm") {
 		add(implied, dir)
 	}
-	for _, name := range []string{".cache", ".config", ".local/share"} {
+	for _, name := range commonFolders {
 		add(incidental, filepath.Join(home, name))
 	}
 	for onDisk, rec := range r.paths {

@@ -219,12 +219,16 @@ func (r *Recorder) note(rec *record, a trace.Access) {
 	if a.Op == trace.Stat && r.nested && rec.first.is == readset.File {
 		a.Op = trace.Read
 	}
+	// A write that failed, as one to make a file that exists does, leaves the old contents to be read.
+	if a.Op == trace.Read && rec.own && rec.first.is == readset.File && look(a.Path) == rec.first {
+		rec.written, rec.own = false, false
+	}
 	switch isFolder := rec.first.is == readset.Folder; {
 	case a.Op == trace.Stat:
 		return
 	case a.Op != trace.Read && a.Op != trace.List && a.Op != trace.Exec:
 		// To open a file for an update is not yet to change it, which its stamp will tell.
-		rec.written, rec.own = true, rec.own || !rec.read || rec.first.is == readset.Missing
+		rec.written, rec.own = true, rec.own || a.Op == trace.Write && !rec.read || rec.first.is == readset.Missing
 		return
 	case isFolder && !rec.listed && !readset.IsInstalled(a.Path):
 		rec.names = readset.Names(a.Path)
