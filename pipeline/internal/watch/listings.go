@@ -70,7 +70,7 @@ func (f *listedFolders) filters(dir string, rec *record) (filters []string) {
 	installed := readset.IsInstalled(dir) || isInEnvironment(dir) || slices.Contains(pathDirs(), dir)
 	hasModules := f.imported[dir] != nil || strings.HasSuffix(dir, "-packages")
 	switch {
-	case !installed && !(hasModules && rec.listedByPython) || !installed && f.extensions[dir][""]:
+	case !installed && (!hasModules || !rec.listedByPython || f.extensions[dir][""]):
 		return []string{""}
 	case filepath.Ext(dir) == ".d" && isInEnvironment(dir): // settings, such as conda's activate.d
 		return []string{""}

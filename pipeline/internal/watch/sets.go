@@ -27,11 +27,12 @@ func (r *Recorder) Sets() (readset.Sets, error) {
 	var installed, others []readset.Item
 	anchors := r.anchors(asked)
 	for i, q := range asked {
-		if items[i].Is == readset.Unknown {
+		switch {
+		case items[i].Is == readset.Unknown:
 			r.Notes = append(r.Notes, q.onDisk+" changed while the task ran, so its result is already stale")
-		} else if items[i].Is == readset.Missing && q.written {
+		case items[i].Is == readset.Missing && q.written:
 			continue
-		} else if q.written && q.first.is == readset.File && look(q.onDisk) != q.first {
+		case q.written && q.first.is == readset.File && look(q.onDisk) != q.first:
 			r.Notes = append(r.Notes, "it read and then changed "+q.onDisk+", so tasks that share that file make each other stale")
 		}
 		if placed := anchors.place(q, items[i]); q.program == "" && readset.IsInstalled(q.onDisk) {
