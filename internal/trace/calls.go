@@ -114,8 +114,10 @@ func opsOfOpen(flags uint64) []Op {
 		return []Op{Stat}
 	case has(unix.O_DIRECTORY):
 		return []Op{List}
-	case flags&unix.O_ACCMODE == unix.O_WRONLY, has(unix.O_TRUNC), has(unix.O_CREAT | unix.O_EXCL):
+	case has(unix.O_TRUNC), has(unix.O_CREAT | unix.O_EXCL):
 		return []Op{Write}
+	case flags&unix.O_ACCMODE == unix.O_WRONLY:
+		return []Op{Update}
 	case has(unix.O_RDWR), has(unix.O_CREAT):
 		return []Op{Read, Update}
 	}

@@ -20,9 +20,10 @@ const (
 	Exec
 	// Stat is a look at a name: stat, access, readlink, chdir, or an open with O_PATH.
 	Stat
-	// Update follows the Read of an open that may also write or create the file.
+	// Update is an open that may write or create the file, and keeps its contents. If it
+	// can read too, it follows a Read.
 	Update
-	// Write is an open that cannot read the old contents, or a call that truncates,
+	// Write is an open that leaves no old contents, or a call that truncates,
 	// removes or replaces the name. The source of a rename is one, after its Read.
 	Write
 	// MakeDir is the making of a folder.
