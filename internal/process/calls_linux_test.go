@@ -52,11 +52,11 @@ var calls = append([]systemCall{
 	{"Read dir/a", raw(unix.SYS_OPENAT, dir, "a", 0)},
 	{"Read file, Update file", raw(unix.SYS_OPENAT, here, "file", unix.O_RDWR)},
 	{"Write file", raw(unix.SYS_OPENAT, here, "file", unix.O_RDWR|unix.O_TRUNC)},
-	{"Write file", raw(unix.SYS_OPENAT, here, "file", unix.O_WRONLY)},
+	{"Update file", raw(unix.SYS_OPENAT, here, "file", unix.O_WRONLY)},
 	{"Write file", raw(unix.SYS_OPENAT, here, "file", unix.O_RDWR|unix.O_CREAT|unix.O_EXCL)},
 	{"Stat dir", raw(unix.SYS_OPENAT, here, "dir/", unix.O_PATH|unix.O_DIRECTORY)},
 	{"Stat dir", raw(unix.SYS_OPENAT, here, "dir", unix.O_TMPFILE|unix.O_RDWR)},
-	{"Write dir/a", func() {
+	{"Update dir/a", func() {
 		_, _ = unix.Openat2(dir, "/a", &unix.OpenHow{Flags: unix.O_WRONLY, Resolve: unix.RESOLVE_IN_ROOT})
 	}},
 	{"Stat dir/a", raw(unix.SYS_NEWFSTATAT, dir, "a")},
