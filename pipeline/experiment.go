@@ -7,16 +7,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/layout"
-	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/plan"
 	"github.com/wug/wug/pipeline/internal/spec"
 	"github.com/wug/wug/pipeline/stage"
@@ -35,11 +30,12 @@ type Config struct {
 // open it again to see later edits, or files added to its inputs.
 type Experiment struct {
 	*plan.Plan
-	Tasks plan.Tasks
 	// Edits are what Config.Set changed.
 	Edits []spec.Edit
 
-	known []*stage.Stage
+	// declared has the tasks that are known before any has run.
+	declared *plan.Expansion
+	known    []*stage.Stage
 	// saved is the text of the experiment file, and text is that with Edits.
 	saved, text []byte
 	// readers are the folders of the experiments that opened this one to look at its results.
@@ -85,48 +81,12 @@ func (e *Experiment) parse(folder layout.Folder, text []byte) error {
 	if e.Plan, err = plan.New(folder, file); err != nil {
 		return err
 	}
-	e.Tasks, err = e.Expand()
+	e.declared, err = e.Expand()
 	return err
 }
 
 // Text returns the experiment file as it was read, with Edits.
 func (e *Experiment) Text() []byte { return e.text }
-
-// Recorded returns each task as it last ran.
-func (e *Experiment) Recorded() (Ledger, error) {
-	lock, err := e.ReadLock()
-	return ledger.Recorded(e.ReadResults().Manifest, lock, e.isTask()), err
-}
-
-// isTask returns the test for whether the experiment has a task of some ID.
-func (e *Experiment) isTask() func(id string) bool {
-	ids := sync.OnceValue(func() map[string]bool {
-		ids := map[string]bool{}
-		for _, tasks := range e.Tasks {
-			for _, t := range tasks {
-				ids[t.ID] = true
-			}
-		}
-		return ids
-	})
-	return func(id string) bool { return ids()[id] }
-}
-
-// orphans lists the tasks of a ledger that the experiment does not have.
-func (e *Experiment) orphans(l Ledger) []string {
-	present := 0
-	for _, tasks := range e.Tasks {
-		for _, t := range tasks {
-			if l[t.ID] != nil {
-				present++
-			}
-		}
-	}
-	if present == len(l) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(l), filename.Compare), e.isTask())
-}
 
 // saveEdits writes what Config.Set changed to the experiment file.
 func (e *Experiment) saveEdits() error {

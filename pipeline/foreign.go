@@ -84,7 +84,13 @@ func (in *inputs) staleInput(t *Task) *problem.Error {
 	if len(in.staleForeign) == 0 {
 		return nil
 	}
-	for _, source := range slices.Concat(t.Stage.Sources, t.OwnSources()) {
+	sources := slices.Concat(t.Stage.Sources, t.OwnSources())
+	for _, axis := range t.Stage.Each {
+		if axis.Sheet != nil {
+			sources = append(sources, *axis.Sheet)
+		}
+	}
+	for _, source := range sources {
 		if stale := in.staleForeign[stageOf(source.Result)]; stale != nil {
 			return stale
 		}

@@ -50,6 +50,11 @@ func (e *Experiment) read(ctx context.Context, stages []string, cache func() *st
 	if in.Selection, err = e.Select(stages); err != nil {
 		return nil, err
 	}
+	for s, tasks := range e.declared.Tasks {
+		if err := in.Check(s, tasks); err != nil {
+			return nil, err
+		}
+	}
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
 		in.lock, err = e.ReadLock()
@@ -104,16 +109,16 @@ func (in *inputs) examineSources(ctx context.Context) error {
 }
 
 func (in *inputs) neededStages() []*Stage {
-	return slices.DeleteFunc(slices.Clone(in.Stages), func(s *Stage) bool { return !in.Needed[s] })
+	return slices.DeleteFunc(slices.Clone(in.Stages), func(s *Stage) bool { return in.Needed[s] == nil })
 }
 
-// makeRecipes works out what the tasks of each stage share, but for its tools.
+// makeRecipes works out what the tasks of each stage share, but for its tools and what its axes decide.
 func (in *inputs) makeRecipes() error {
 	in.recipes = map[*Stage]*ledger.Recipe{}
 	for _, s := range in.neededStages() {
-		recipe := &ledger.Recipe{Stage: s.Name, Params: in.Tasks[s][0].Params.Common}
+		recipe := &ledger.Recipe{Stage: s.Name}
 		if in.recipes[s] = recipe; s.Command != nil {
-			recipe.Run, recipe.Shell, recipe.Writes = s.Command.Run, s.Command.Shell, s.Command.Outputs
+			recipe.Run, recipe.Shell, recipe.Writes = s.Command.Run, s.Command.Shell, s.Command.Writes()
 			recipe.Env = ledger.SortPairs(append(executor.EnvDigests(s.Command), s.FileVariables()...))
 			continue
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/pins"
+	"github.com/wug/wug/pipeline/internal/plan"
 	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/results"
 )
@@ -24,8 +25,7 @@ import (
 // Keep makes a stage's stale results current without running it, on the user's word that
 // they still hold. It returns the tasks that it kept, each with what had made it stale.
 func (e *Experiment) Keep(ctx context.Context, name string) (kept []*TaskStatus, err error) {
-	stage, err := e.Stage(name)
-	if err != nil {
+	if _, err := e.Select([]string{name}); err != nil {
 		return nil, err
 	}
 	release, err := results.Claim(e.Path(ResultsName))
@@ -41,7 +41,7 @@ func (e *Experiment) Keep(ctx context.Context, name string) (kept []*TaskStatus,
 	if err != nil {
 		return nil, err
 	}
-	if kept, err = status.toKeep(stage); err != nil || len(kept) == 0 {
+	if kept, err = status.toKeep(r.Named); err != nil || len(kept) == 0 {
 		return nil, err
 	}
 	session, err := e.Store.Begin(ctx)
@@ -61,10 +61,13 @@ func (e *Experiment) Keep(ctx context.Context, name string) (kept []*TaskStatus,
 
 // toKeep returns a stage's stale tasks, or says why they cannot be kept. One that
 // never ran has nothing to keep, and is left to run.
-func (s *Status) toKeep(stage *Stage) (stale []*TaskStatus, err error) {
+func (s *Status) toKeep(named plan.Choices) (stale []*TaskStatus, err error) {
+	if len(s.Pending) > 0 {
+		return nil, problem.Errorf("the tasks of %s are not known while %s is stale", s.Pending[0].Stage, s.Pending[0].After).Hintf("first run that, or keep it too")
+	}
 	for _, t := range s.Tasks {
 		switch {
-		case t.Stage != stage || t.State == Current || t.State == Restorable || t.Reason == "new":
+		case !named.Has(t.Task) || t.State == Current || t.State == Restorable || t.Reason == "new":
 		case t.mayKeep():
 			stale = append(stale, t)
 		case len(t.After) > 0:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/drift"
 	"github.com/wug/wug/pipeline/internal/ledger"
@@ -72,6 +73,9 @@ func (r *resolver) foreseeLock() LockReport {
 	}
 	for _, n := range r.nodes {
 		old := r.locked(n)
+		if n.dropped || old == nil && n.Stage.MayDrop && n.entry().Key == (artifacts.Key{}) {
+			continue
+		}
 		if old == nil {
 			return LockReport{State: LockWouldChange, Reason: n.ID + " is not in it"}
 		}
@@ -85,11 +89,14 @@ func (r *resolver) foreseeLock() LockReport {
 	return LockReport{State: LockMatches}
 }
 
+func (r *resolver) files() drift.Files {
+	return drift.Files{Store: r.Store, Stamps: r.stamps, Own: r.results, Written: r.written, Bundled: r.Bundled}
+}
+
 // compareWithLock compares the settled tasks.
 func (r *resolver) compareWithLock(ctx context.Context) *drift.Comparison {
-	files := drift.Files{Store: r.Store, Stamps: r.stamps, Own: r.results, Written: r.written, Bundled: r.Bundled}
-	return drift.Compare(ctx, files, func(yield func(drift.Task) bool) {
-		for _, n := range r.nodes {
+	return drift.Compare(ctx, r.files(), func(yield func(drift.Task) bool) {
+		for _, n := range r.live() {
 			if n.settled && !yield(r.besideLock(ctx, n)) {
 				return
 			}
@@ -145,6 +152,9 @@ func (r *resolver) updateLock(ctx context.Context, options RunOptions, complete 
 		gone = r.orphans(r.lock)
 	}
 	report := reportOn(c)
+	if len(gone) > 0 && report.State == LockMatches && options.Frozen {
+		report.State, report.Reason = LockWouldChange, gone[0]+" is no longer a task"
+	}
 	due := len(c.Changed)+len(gone) > 0 && len(c.Drift) == 0 || options.Accept && len(c.Differing)+len(gone) > 0
 	if options.Frozen || !due {
 		return report, nil

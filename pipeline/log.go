@@ -6,35 +6,28 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
-	"strings"
+	"slices"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/executor"
-	"github.com/wug/wug/pipeline/internal/layout"
 	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
-// Find returns the task with an ID, or all those of a stage.
-func (e *Experiment) Find(name string) ([]*Task, error) {
-	name = strings.TrimPrefix(path.Clean(name), layout.ResultsName+"/")
-	stageName, _, _ := strings.Cut(name, "/")
-	stage, err := e.Stage(stageName)
+// Find returns the tasks that a name selects: STAGE, or STAGE/AXIS=VALUE.
+func (e *Experiment) Find(ctx context.Context, name string) (found []*Task, err error) {
+	selection, err := e.Select([]string{name})
 	if err != nil {
 		return nil, err
 	}
-	var found []*Task
-	var ids []string
-	for _, t := range e.Tasks[stage] {
-		if ids = append(ids, t.ID); strings.HasPrefix(t.ID+"/", name+"/") {
-			found = append(found, t)
+	_, x, _ := e.Recorded(ctx) // a lock that cannot be read hides no log
+	for s := range selection.Named {
+		if after := x.KnownAfter(s); after != nil {
+			return nil, problem.Errorf("the tasks of %s are known after %s has run", s.Name, after.Name).Hintf("wug run makes them")
 		}
+		found, err = slices.DeleteFunc(slices.Clone(x.Tasks[s]), func(t *Task) bool { return !selection.Named.Has(t) }), selection.Check(s, x.Tasks[s])
 	}
-	if len(found) == 0 {
-		return nil, problem.Errorf("the experiment has no task %s", name).Suggest(name, ids)
-	}
-	return found, nil
+	return found, err
 }
 
 // WriteLogs writes what each task printed: in its present or failed attempt if

@@ -4,6 +4,8 @@ package pipeline
 type Observer interface {
 	// Begin is called once the run is sure to start, with the number of its tasks.
 	Begin(tasks int)
+	// Added is called when that number changes: tasks have become known, or one has dropped out.
+	Added(tasks int)
 	// Queued is called for a task that waits on a cluster.
 	Queued(t *Task)
 	Started(t *Task)
@@ -16,6 +18,7 @@ type Observer interface {
 type nobody struct{}
 
 func (nobody) Begin(int)                        {}
+func (nobody) Added(int)                        {}
 func (nobody) Queued(*Task)                     {}
 func (nobody) Started(*Task)                    {}
 func (nobody) Progress(*Task, string, int, int) {}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,29 +66,32 @@ func (e *Experiment) Recompute(ctx context.Context, options RecomputeOptions) (c
 	if err != nil {
 		return nil, err
 	}
+	// A quick check takes the tasks to be those that the lock's results give.
 	r, c := in.newResolver(), &Recomputation{}
-	if c.Stale = r.foreseeLock().Reason; c.Stale == "" {
-		if outdated := in.outdated(in.lock); len(outdated) > 0 {
-			c.Stale = outdated[0].ID + " is older than its inputs"
-		}
+	outdated := r.replay(ctx, in.lock)
+	if c.Stale = r.foreseeLock().Reason; c.Stale == "" && len(outdated) > 0 {
+		c.Stale = outdated[0].ID + " is older than its inputs"
 	}
 	if c.temp, err = os.MkdirTemp("", "wug-verify-"); err != nil {
 		return nil, err
 	}
-	r.written = results.Read(filepath.Join(c.temp, ResultsName))
-	summary := r.blankSummary()
-	if !options.Quick {
-		if err := c.compute(ctx, r, options, summary); err != nil {
+	if locked := r; !options.Quick {
+		r = in.newResolver()
+		r.written = results.Read(filepath.Join(c.temp, ResultsName))
+		if err := c.compute(ctx, r, r.toRecompute(ctx, locked), options); err != nil {
 			c.Close()
 			return nil, err
 		}
 	}
-	for i, n := range r.nodes {
-		t := Recomputed{Task: n.Task, Asked: r.Named[n.Stage], Locked: r.locked(n), Failed: summary.Tasks[i].Outcome == Failed, Skipped: n.skipped}
-		if n.settled {
+	for _, n := range r.live() {
+		t := Recomputed{Task: n.Task, Asked: r.Named.Has(n.Task), Locked: r.locked(n), Failed: n.result.Outcome == Failed, Skipped: n.skipped}
+		if n.settled && !options.Quick {
 			t.Now, t.Cause = n.entry(), func() string { return c.Cause(r.besideLock(ctx, n)) }
 		}
 		c.Tasks = append(c.Tasks, t)
+	}
+	if c.Stale == "" {
+		c.Stale = r.otherTasks()
 	}
 	c.Comparison = r.compareWithLock(ctx)
 	return c, nil
@@ -112,17 +114,16 @@ func (e *Experiment) readAsLocked(ctx context.Context, stages []string) (*inputs
 		return nil, err
 	}
 	locked.SpellAsIn(lock)
-	if locked.Tasks, err = locked.Expand(); err != nil {
+	if locked.declared, err = locked.Expand(); err != nil {
 		return nil, err
 	}
 	return locked.read(ctx, stages, stamps.New)
 }
 
-func (c *Recomputation) compute(ctx context.Context, r *resolver, options RecomputeOptions, summary *Summary) error {
+func (c *Recomputation) compute(ctx context.Context, r *resolver, computed []*Stage, options RecomputeOptions) error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	computed := r.toRecompute(ctx)
 	if !options.Trust {
 		c.Untrusted = slices.DeleteFunc(slices.Clone(computed), func(s *Stage) bool { return s.Command == nil })
 	} else if err := r.askTools(ctx, computed); err != nil {
@@ -130,17 +131,15 @@ func (c *Recomputation) compute(ctx context.Context, r *resolver, options Recomp
 	}
 	// What follows from a task that the lock lacks has nothing to be compared with.
 	var marks plan.Marks
-	unlocked := map[*node]string{}
-	for _, n := range r.nodes {
-		if r.lock[n.ID] == nil {
-			unlocked[n] = n.ID
-		}
-		unlocked[n] = cmp.Or(unlocked[n], marks.Pass(n.Task, unlocked[n]))
-	}
 	r.skip = func(n *node) string {
+		var unlocked string
+		if r.lock[n.ID] == nil {
+			unlocked = n.ID
+		}
+		unlocked = cmp.Or(unlocked, marks.Pass(n.Task, unlocked))
 		switch withheld := n.job.Withheld(); {
-		case unlocked[n] != "":
-			return "the lock does not have " + unlocked[n]
+		case unlocked != "":
+			return "the lock does not have " + unlocked
 		case !slices.Contains(computed, n.Stage):
 			return "it was not asked for"
 		case withheld != "":
@@ -157,25 +156,39 @@ func (c *Recomputation) compute(ctx context.Context, r *resolver, options Recomp
 	defer session.Close() // nothing that is written here need last
 	writer := r.written.Write(session, r.stamps, nil, filepath.Join(c.temp, RescuedName))
 	defer writer.Close()
-	return r.schedule(ctx, session, writer, RunOptions{KeepGoing: true, Jobs: options.Jobs, Observer: options.Observer}, summary)
+	return r.schedule(ctx, session, writer, RunOptions{KeepGoing: true, Jobs: options.Jobs, Observer: options.Observer})
 }
 
 // toRecompute returns the stages that were named, and those whose results they need
 // but the folder lacks.
-func (r *resolver) toRecompute(ctx context.Context) (stages []*Stage) {
-	lacks := func(t *Task) bool {
-		return r.lock[t.ID] == nil || len(r.results.Faults(ctx, r.stamps, r.lock[t.ID])) > 0
+func (r *resolver) toRecompute(ctx context.Context, locked *resolver) (stages []*Stage) {
+	lacking := map[*Stage]bool{}
+	for _, n := range locked.live() {
+		lacking[n.Stage] = lacking[n.Stage] || r.Named[n.Stage] == nil && (r.lock[n.ID] == nil || len(r.results.Faults(ctx, r.stamps, r.lock[n.ID])) > 0)
 	}
-	computed := maps.Clone(r.Named)
+	needed := map[*Stage]bool{}
 	for _, s := range slices.Backward(r.Stages) {
-		if !computed[s] {
-			continue
-		}
-		stages = append(stages, s)
-		for _, input := range s.Upstream {
-			computed[input.Stage] = computed[input.Stage] || slices.ContainsFunc(r.Tasks[input.Stage], lacks)
+		if r.Named[s] != nil || needed[s] && lacking[s] {
+			stages = append(stages, s)
+			for above := range s.Needs {
+				needed[above] = true
+			}
 		}
 	}
 	slices.Reverse(stages)
 	return stages
+}
+
+// otherTasks says how the tasks that results have decided differ from the lock's, or gives "".
+func (r *resolver) otherTasks() string {
+	if r.fault != nil {
+		return problem.Cause(r.fault)
+	}
+	if pending := r.pending(); len(pending) > 0 {
+		return "the tasks of " + pending[0].Stage + " cannot be told without the results of " + pending[0].After
+	}
+	if gone := r.orphans(r.lock); len(gone) > 0 {
+		return gone[0] + " is no longer a task"
+	}
+	return ""
 }

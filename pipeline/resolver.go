@@ -1,11 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/wug/wug/artifacts"
-	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/ledger"
@@ -18,16 +19,25 @@ import (
 // a verification differ only in what they do with a task that is ready.
 type resolver struct {
 	*inputs
+	*plan.Expansion
 	// written is the folder that outputs go to: the experiment's own, except in a verification.
 	written *results.Folder
-	// nodes are in the order of the stages, and then of their axes.
+	// nodes are in the order in which their stages became known, and then of their axes.
 	nodes  []*node
 	byTask map[*Task]*node
 	ready  []*node
+	// unsettled counts the tasks of each known stage that have yet to settle.
+	unsettled        map[*Stage]int
+	someStageSettled bool
+	// tried has the axes whose values have been looked for, and fault is the first thing wrong with those.
+	tried map[*plan.Axis]bool
+	fault error
 	// skip says why a keyed task is to be taken from the lock and not computed, or gives "".
 	skip func(*node) string
 	// trustsBundle says that the manifest is a bundle's, and that nothing is to be run.
 	trustsBundle bool
+	// examinesResults says that it matters whether the tasks' files are intact.
+	examinesResults bool
 }
 
 // node is a task on its way.
@@ -39,8 +49,10 @@ type node struct {
 	// unmet counts the links that the task still waits for.
 	unmet int
 	// intact says that its files are as the manifest lists them.
-	intact  bool
-	settled bool
+	intact bool
+	// A task that has dropped out counts as settled for those that read it, and is none of the experiment's.
+	released, settled, dropped bool
+	result                     TaskResult
 	// rejected are the results of its key whose reads no longer hold.
 	rejected []result
 	// skipped says why its outputs are taken from the lock, and folder is where its
@@ -57,6 +69,8 @@ type link struct {
 	unmet   int
 	blocked bool
 	set     *executor.Inputs // made on first use
+	// absent are the writers that dropped out, or left out an optional output.
+	absent []string
 }
 
 func (n *node) entry() *Entry { return n.job.Entry }
@@ -69,8 +83,13 @@ func (e *Experiment) resolve(ctx context.Context, stages []string) (*resolver, e
 	}
 	in.checkForeign(ctx)
 	r := in.newResolver()
-	return r, parallel.For(ctx, len(r.nodes), func(i int) error {
-		r.nodes[i].intact = in.results.Intact(ctx, in.stamps, r.nodes[i].ID)
+	r.examinesResults = true
+	return r, r.examineResults(ctx, r.nodes)
+}
+
+func (r *resolver) examineResults(ctx context.Context, nodes []*node) error {
+	return parallel.For(ctx, len(nodes), func(i int) error {
+		nodes[i].intact = r.results.Intact(ctx, r.stamps, nodes[i].ID)
 		return nil
 	})
 }
@@ -78,36 +97,48 @@ func (e *Experiment) resolve(ctx context.Context, stages []string) (*resolver, e
 func (in *inputs) newResolver() *resolver {
 	size := 0
 	for _, s := range in.neededStages() {
-		size += len(in.Tasks[s])
+		size += len(in.declared.Tasks[s])
 	}
 	r := &resolver{inputs: in, written: in.results, nodes: make([]*node, 0, size), byTask: make(map[*Task]*node, size)}
-	r.skip = r.skipWithheld
-	for _, s := range in.neededStages() {
-		r.admit(s)
+	r.Expansion, r.skip, r.unsettled, r.tried = in.declared.Clone(), r.skipWithheld, map[*Stage]int{}, map[*plan.Axis]bool{}
+	for _, s := range in.Stages {
+		if _, known := r.Tasks[s]; known {
+			r.admit(s)
+		}
 	}
 	return r
 }
 
-// admit takes in the tasks of a stage, after those of the stages that it reads.
+// admit takes in the needed tasks of a stage, after those of the stages that it reads.
 func (r *resolver) admit(s *Stage) {
-	nodes, links, sources := make([]node, len(r.Tasks[s])), map[*plan.Group]*link{}, r.sourceSet(s.Sources)
-	for i, t := range r.Tasks[s] {
+	if r.Needed[s] == nil {
+		return
+	}
+	tasks, recipe := r.Tasks[s], r.recipes[s]
+	if r.fault = cmp.Or(r.fault, r.Check(s, tasks)); !r.Needed.HasAll(s) {
+		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t *Task) bool { return !r.Needed.Has(t) })
+	}
+	r.unsettled[s], r.someStageSettled = len(tasks), r.someStageSettled || len(tasks) == 0
+	var cells axisfolder.Cells
+	if s.Uses != nil {
+		cells, recipe.Env = r.GatheredCells(s)
+	}
+	nodes, links, sources := make([]node, len(tasks)), map[*plan.Group]*link{}, r.sourceSet(s.Sources)
+	for i, t := range tasks {
 		n := &nodes[i]
-		n.Task, n.unmet = t, len(t.Reads)
-		n.job = executor.Job{Stage: s.Stage, Params: t.Params.Typed, Order: len(r.nodes)}
-		n.job.Entry = &Entry{ID: t.ID, Recipe: r.recipes[s], AxisParams: t.Params.ByAxis}
+		n.Task, n.result, recipe.Params = t, TaskResult{Task: t, Outcome: Skipped}, t.Params.Common
+		n.job = executor.Job{Stage: s.Stage, Params: t.Params.Typed, Cells: cells, Order: len(r.nodes)}
+		n.job.Entry = &Entry{ID: t.ID, Recipe: recipe, AxisParams: t.Params.ByAxis}
 		n.job.AddInputs(sources)
 		n.job.AddInputs(r.sourceSet(t.OwnSources()))
 		for _, g := range t.Reads {
-			l := links[g]
-			if l == nil {
-				l = &link{Group: g, unmet: len(g.Writers)}
-				for _, writer := range g.Writers {
-					r.byTask[writer].feeds = append(r.byTask[writer].feeds, l)
-				}
-				links[g] = l
+			if links[g] == nil {
+				links[g] = r.newLink(g)
 			}
-			l.readers, n.reads = append(l.readers, n), append(n.reads, l)
+			l := links[g]
+			if n.reads = append(n.reads, l); l.unmet > 0 {
+				l.readers, n.unmet = append(l.readers, n), n.unmet+1
+			}
 		}
 		if r.nodes, r.byTask[t] = append(r.nodes, n), n; n.unmet == 0 {
 			r.ready = append(r.ready, n)
@@ -115,26 +146,57 @@ func (r *resolver) admit(s *Stage) {
 	}
 }
 
+// newLink waits for those of a group's writers that have not been released already.
+func (r *resolver) newLink(g *plan.Group) *link {
+	l := &link{Group: g}
+	for _, t := range g.Writers {
+		if writer := r.byTask[t]; writer.released {
+			l.blocked = l.blocked || !writer.settled
+		} else {
+			writer.feeds, l.unmet = append(writer.feeds, l), l.unmet+1
+		}
+	}
+	return l
+}
+
+// live returns the nodes that have not dropped out, in the order of their stages.
+func (r *resolver) live() []*node {
+	nodes := slices.DeleteFunc(slices.Clone(r.nodes), func(n *node) bool { return n.dropped })
+	if len(r.tried) > 0 {
+		slices.SortStableFunc(nodes, func(a, b *node) int { return a.Stage.Index - b.Stage.Index })
+	}
+	return nodes
+}
+
 // take returns the tasks that have become ready since it was last called.
-func (r *resolver) take() []*node {
+func (r *resolver) take(ctx context.Context) []*node {
+	if known := len(r.nodes); r.someStageSettled {
+		if r.learn(ctx); r.examinesResults {
+			_ = r.examineResults(ctx, r.nodes[known:]) // it fails only once ctx has ended
+		}
+	}
 	ready := r.ready
 	r.ready = nil
 	return ready
 }
 
 // walk visits each task when it is ready. If visit gives it outputs it settles, and else is blocked.
-func (r *resolver) walk(visit func(*node) (settles bool)) {
-	for len(r.ready) > 0 {
-		for _, n := range r.take() {
-			r.release(n, visit(n))
+func (r *resolver) walk(ctx context.Context, visit func(*node) (settles bool)) {
+	for ready := r.take(ctx); len(ready) > 0; ready = r.take(ctx) {
+		for _, n := range ready {
+			r.release(n, visit(n) || n.dropped)
 		}
 	}
 }
 
 // release settles a task, or else blocks it, and readies those that waited for no other.
 func (r *resolver) release(n *node, settled bool) {
-	if n.settled = settled; n.skipped == "" {
+	if n.released, n.settled = true, settled; n.skipped == "" {
 		n.folder = r.written
+	}
+	if settled {
+		r.unsettled[n.Stage]--
+		r.someStageSettled = r.someStageSettled || r.unsettled[n.Stage] == 0
 	}
 	for _, l := range n.feeds {
 		l.blocked = l.blocked || !settled
@@ -169,6 +231,9 @@ func (r *resolver) key(n *node) error {
 			return err
 		}
 	}
+	if n.dropped = n.Stage.MayDrop && n.drops(); n.dropped {
+		return errDropped
+	}
 	for _, l := range n.reads {
 		n.job.AddInputs(l.set)
 	}
@@ -186,20 +251,24 @@ func (r *resolver) makeSet(l *link) error {
 	}
 	files, input := make([]executor.Input, 0, len(l.Writers)), l.Input
 	for _, t := range l.Writers {
-		writer, gathered, before := r.byTask[t], l.Gathered(t), len(files)
-		var others []string
-		for _, f := range writer.entry().Outputs {
-			if input.Pattern != "." && !glob.Covers(input.Pattern, f.Path) {
-				others = append(others, f.Path)
-				continue
-			}
+		writer, gathered := r.byTask[t], l.Gathered(t)
+		outputs := l.Choose(writer.entry().Outputs)
+		for _, f := range outputs {
 			file := executor.Input{File: artifacts.File{Path: input.Mount(gathered, f.Path), Content: f.Content}}
 			if writer.folder != nil {
 				file.Origin = writer.folder.Path(t.ID, f.Path)
 			}
 			files = append(files, file)
 		}
-		if len(files) == before && input.Pattern != "." {
+		switch {
+		case len(outputs) > 0 || l.Outputs != nil:
+		case writer.dropped || input.MayBeAbsent():
+			l.absent = append(l.absent, t.ID)
+		case input.Pattern != ".":
+			var others []string
+			for _, f := range writer.entry().Outputs {
+				others = append(others, f.Path)
+			}
 			return input.Errorf("%s wrote no %s", t.ID, input.Pattern).Suggest(input.Pattern, others)
 		}
 	}
@@ -222,20 +291,22 @@ func (r *resolver) entries(yield func(string, *Entry) bool) {
 	}
 }
 
-// outdated returns the tasks of a ledger that read other files than their stages have
-// written there, as they do after a run of one stage.
-func (in *inputs) outdated(recorded Ledger) (tasks []*Task) {
-	r := in.newResolver()
-	r.walk(func(n *node) bool {
-		old := recorded[n.ID]
+// replay settles each task with the outputs that a ledger has for it. It returns those that read
+// other files than their stages have written there, as they do after a run of one stage.
+func (r *resolver) replay(ctx context.Context, recorded Ledger) (outdated []*Task) {
+	r.walk(ctx, func(n *node) bool {
+		old, isFree := recorded[n.ID], len(n.blockedBy()) == 0 && r.staleInput(n.Task) == nil
+		isKeyed := isFree && r.key(n) == nil
 		if old == nil {
 			return false
 		}
-		if len(n.blockedBy()) == 0 && r.staleInput(n.Task) == nil && (r.key(n) != nil || len(ledger.InputChanges(ledger.Upstream, old, n.entry())) > 0) {
-			tasks = append(tasks, n.Task)
+		if isFree && (!isKeyed || len(ledger.InputChanges(ledger.Upstream, old, n.entry())) > 0) {
+			outdated = append(outdated, n.Task)
 		}
-		n.entry().Outputs = old.Outputs
+		if !n.dropped {
+			n.entry().Outputs = old.Outputs
+		}
 		return true
 	})
-	return tasks
+	return outdated
 }

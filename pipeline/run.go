@@ -14,7 +14,7 @@ import (
 
 // RunOptions say what a run does. The zero value brings all results up to date.
 type RunOptions struct {
-	// Stages, if any, limits the run to these and what they need.
+	// Stages, if any, limits the run to these, each STAGE or STAGE/AXIS=VALUE, and what they need.
 	Stages []string
 	// Force reruns the tasks of Stages, or else all, even if their results are known.
 	Force bool
@@ -61,9 +61,10 @@ func (e *Experiment) Run(ctx context.Context, options RunOptions) (summary *Summ
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	summary = r.blankSummary()
 	if options.Frozen {
-		if summary.Lock = r.foreseeLock(); summary.Lock.State == LockWouldChange {
+		if lock := r.foreseeLock(); lock.State == LockWouldChange {
+			summary = r.summary()
+			summary.Lock = lock
 			return summary, nil
 		}
 	} else if err := e.saveEdits(); err != nil {
@@ -78,18 +79,19 @@ func (e *Experiment) Run(ctx context.Context, options RunOptions) (summary *Summ
 		return nil, problem.WithHint(fmt.Errorf("cannot write to the store: %w", err), "set WUG_STORE to a folder that you can write to")
 	}
 	defer func() { err = errors.Join(err, pins.Register(session, e.Dir), session.Close()) }()
-	return summary, r.run(ctx, session, options, summary)
+	return r.run(ctx, session, options)
 }
 
-func (r *resolver) run(ctx context.Context, session *artifacts.Session, options RunOptions, summary *Summary) error {
+func (r *resolver) run(ctx context.Context, session *artifacts.Session, options RunOptions) (*Summary, error) {
 	writer := r.results.Write(session, r.stamps, r.lock, r.Path(RescuedName))
-	if err := r.schedule(ctx, session, writer, options, summary); err != nil {
-		return err
+	if err := r.schedule(ctx, session, writer, options); err != nil {
+		return nil, err
 	}
+	summary := r.summary()
 
 	// After a failure, what the experiment no longer has may be its last good result.
 	var pruneErr, closeErr, lockErr error
-	complete := summary.Count(Failed)+summary.Count(Skipped) == 0
+	complete := summary.Complete() && r.fault == nil
 	if complete {
 		summary.Removed, pruneErr = writer.Prune(ctx, r.isTask())
 	}
@@ -99,5 +101,5 @@ func (r *resolver) run(ctx context.Context, session *artifacts.Session, options 
 		summary.Copies = r.publish(ctx, session, summary.Lock.State == LockMatches || summary.Lock.State == LockWritten)
 	}
 	_ = r.stamps.Save(ctx, r.stampsFile(), len(summary.LeftOut) == 0) // without it, the next run reads more
-	return errors.Join(pruneErr, closeErr, lockErr, ctx.Err())
+	return summary, errors.Join(r.fault, pruneErr, closeErr, lockErr, ctx.Err())
 }

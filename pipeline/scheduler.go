@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/executor/slurm"
@@ -22,7 +23,6 @@ import (
 type scheduler struct {
 	*resolver
 	options  RunOptions
-	summary  *Summary
 	session  *artifacts.Session
 	writer   *results.Writer
 	executor executor.Executor
@@ -38,7 +38,9 @@ type scheduler struct {
 	// computed has what this run has computed, which Force does not redo.
 	computed map[artifacts.Key]*Entry
 
-	budget budget
+	// announced is how many tasks the observer has been told of.
+	announced int
+	budget    budget
 	// These count the goroutines that are outside the budget.
 	restoring, finishing, submitted int
 	stopping                        atomic.Bool
@@ -57,17 +59,17 @@ type attempt struct {
 	err                     error
 }
 
-// schedule takes the summary's tasks as far as they will go.
-func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, writer *results.Writer, options RunOptions, summary *Summary) (err error) {
+// schedule takes the tasks as far as they will go.
+func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, writer *results.Writer, options RunOptions) (err error) {
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	if options.Observer == nil {
 		options.Observer = nobody{}
 	}
-	options.Observer.Begin(len(summary.Tasks))
+	options.Observer.Begin(len(r.nodes))
 	s := &scheduler{
-		resolver: r, options: options, summary: summary, session: session, writer: writer, budget: newBudget(options.Jobs),
+		resolver: r, options: options, announced: len(r.nodes), session: session, writer: writer, budget: newBudget(options.Jobs),
 		computing: map[*Stage]int{}, rerun: map[*Stage]time.Duration{}, twins: map[artifacts.Key][]*attempt{}, computed: map[artifacts.Key]*Entry{},
 		done: make(chan []*attempt), exited: make(chan *attempt),
 	}
@@ -92,8 +94,12 @@ func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, wri
 
 func (s *scheduler) run(ctx context.Context) {
 	for {
-		for len(s.ready) > 0 {
-			for _, n := range s.take() {
+		for ready := s.take(ctx); len(ready) > 0; ready = s.take(ctx) {
+			if added := len(s.nodes) - s.announced; added > 0 {
+				s.options.Observer.Added(added)
+				s.announced += added
+			}
+			for _, n := range ready {
 				s.consider(ctx, &attempt{node: n})
 			}
 		}
@@ -134,11 +140,15 @@ func (s *scheduler) receive(ctx context.Context, attempts []*attempt) {
 
 // consider keys a task, and settles it or queues it.
 func (s *scheduler) consider(ctx context.Context, a *attempt) {
-	if err := s.key(a.node); err != nil {
+	if err := s.key(a.node); a.dropped {
+		s.options.Observer.Added(-1)
+		s.release(a.node, true)
+		return
+	} else if err != nil {
 		s.fail(a, err)
 		return
 	}
-	state, forced := Stale, s.options.Force && s.Named[a.Stage]
+	state, forced := Stale, s.options.Force && s.Named.Has(a.Task)
 	twin := s.computed[a.entry().Key]
 	if !forced && twin == nil {
 		state = s.recall(ctx, a.node, s.session.Store, s.session.Record)
@@ -178,6 +188,9 @@ func (s *scheduler) enqueue(ctx context.Context, a *attempt) {
 	}
 	s.twins[key] = nil
 	s.mentionKeep(a)
+	if absent := a.absent(); len(absent) > 0 {
+		s.options.Observer.Note(a.Task, "it gathers nothing from "+fold.Few(absent, 8))
+	}
 	if s.computing[a.Stage]++; s.executor.IsLocal(a.job.Stage) {
 		heap.Push(&s.toCompute, a)
 	} else {
@@ -221,7 +234,7 @@ func (s *scheduler) finished(ctx context.Context, a *attempt) {
 		}
 		s.settle(a, Ran)
 	case ctx.Err() != nil, errors.Is(a.err, executor.ErrWithdrawn):
-		s.options.Observer.Finished(s.resultOf(a))
+		s.options.Observer.Finished(&a.result)
 	default:
 		s.fail(a, s.withHint(a.node, a.err))
 		return // its twins, present and future, would fail alike
@@ -229,10 +242,8 @@ func (s *scheduler) finished(ctx context.Context, a *attempt) {
 	delete(s.twins, key)
 }
 
-func (s *scheduler) resultOf(a *attempt) *TaskResult { return s.summary.Tasks[a.job.Order] }
-
 func (s *scheduler) settle(a *attempt, outcome Outcome) {
-	result := s.resultOf(a)
+	result := &a.result
 	result.Outcome, result.Took = outcome, a.entry().Took
 	result.Restored, result.Fetched = a.restore && !a.fetched, a.restore && a.fetched
 	s.options.Observer.Finished(result)
@@ -240,7 +251,7 @@ func (s *scheduler) settle(a *attempt, outcome Outcome) {
 }
 
 func (s *scheduler) fail(a *attempt, err error) {
-	result := s.resultOf(a)
+	result := &a.result
 	result.Outcome, result.Err = Failed, err
 	s.stopping.Store(!s.options.KeepGoing)
 	s.options.Observer.Finished(result)

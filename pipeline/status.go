@@ -48,6 +48,8 @@ type TaskStatus struct {
 	Reason string
 	// StaleInput says that the task reads a stale result of another experiment.
 	StaleInput bool
+	// Absent are the tasks that it would gather, but that dropped out or left out an optional output.
+	Absent []string
 	// After are the stages that must run before the task can be keyed.
 	After []string
 	// Took is how long the task last took, or 0 if that is not known.
@@ -59,6 +61,8 @@ type TaskStatus struct {
 // Status is what a run would do, and why.
 type Status struct {
 	Tasks []*TaskStatus
+	// Pending are the stages whose tasks are not known yet.
+	Pending []Pending
 	// Orphans are the tasks that have results, but that the experiment no longer has.
 	Orphans []string
 	// UncheckedTools are taken to be unchanged, since this user has not yet run
@@ -88,7 +92,7 @@ func (s *Status) Published() bool {
 
 // UpToDate reports whether a run would change neither the results nor the lock.
 func (s *Status) UpToDate() bool {
-	return s.Count(Current) == len(s.Tasks) && len(s.Orphans) == 0 && s.Lock.State == LockMatches
+	return s.Count(Current) == len(s.Tasks) && len(s.Orphans)+len(s.Pending) == 0 && s.Lock.State == LockMatches
 }
 
 // Status finds out what is stale. It changes nothing.
@@ -105,16 +109,24 @@ func (r *resolver) status(ctx context.Context, force bool) (status *Status, err 
 		return nil, err
 	}
 	r.trustsBundle = r.results.FromBundle
-	status = &Status{Tasks: make([]*TaskStatus, len(r.nodes)), Orphans: r.orphans(r.results.Manifest)}
+	status = &Status{}
 	if status.UncheckedTools, err = r.askToolsIfTrusted(ctx); err != nil {
 		return nil, err
 	}
-	endings := lineEndings{}
-	r.walk(func(n *node) bool {
-		t := r.assess(ctx, n, force && r.Named[n.Stage], endings)
-		status.Tasks[n.job.Order] = t
+	endings, assessed := lineEndings{}, make([]*TaskStatus, len(r.nodes))
+	r.walk(ctx, func(n *node) bool {
+		t := r.assess(ctx, n, force && r.Named.Has(n.Task), endings)
+		assessed = append(assessed, make([]*TaskStatus, len(r.nodes)-len(assessed))...)
+		assessed[n.job.Order] = t
 		return t.State == Current || t.State == Restorable
 	})
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	for _, n := range r.live() {
+		status.Tasks = append(status.Tasks, assessed[n.job.Order])
+	}
+	status.Pending, status.Orphans = r.pending(), r.orphans(r.results.Manifest)
 	if status.Lock = r.foreseeLock(); status.Lock.State == LockMatches {
 		status.Lock = reportOn(r.compareWithLock(ctx))
 	}
@@ -129,7 +141,7 @@ func (r *resolver) assess(ctx context.Context, n *node, forced bool, endings lin
 	} else if len(t.After) == 0 {
 		if err := r.key(n); err != nil {
 			t.Reason = "will fail: " + err.Error()
-		} else if !forced {
+		} else if t.Absent = n.absent(); !forced {
 			t.State = r.lookUp(ctx, n)
 		}
 	}
@@ -165,6 +177,8 @@ func (r *resolver) explain(ctx context.Context, t *TaskStatus, forced bool) {
 	case len(t.Causes) > 0 || t.Reason != "":
 	case forced:
 		t.Reason = "--force"
+	case old == nil && t.Stage.MayDrop && len(t.After) > 0:
+		t.State = Waiting
 	case old == nil:
 		t.Reason = "new"
 	case last == nil:

@@ -30,7 +30,11 @@ type TaskResult struct {
 // Summary is what a run did.
 type Summary struct {
 	Tasks []*TaskResult
-	// LeftOut are the stages that RunOptions.Stages kept out of the run.
+	// Dropped are the tasks that read only an optional output which was left out. They are not among Tasks.
+	Dropped []string
+	// Pending are the stages whose tasks did not become known.
+	Pending []Pending
+	// LeftOut are the stages that RunOptions.Stages kept out of the run, wholly or in part.
 	LeftOut []string
 	Rescued []Rescue
 	// Removed counts the tasks that the experiment no longer has, whose results were removed.
@@ -53,20 +57,28 @@ func (s *Summary) Count(outcome Outcome) int {
 
 // OK reports whether every task has its results, the lock agrees with them, and they are published.
 func (s *Summary) OK() bool {
-	return s.Count(Failed)+s.Count(Skipped) == 0 && s.Lock.State != LockDrifted && s.Lock.State != LockWouldChange &&
+	return s.Complete() && s.Lock.State != LockDrifted && s.Lock.State != LockWouldChange &&
 		!slices.ContainsFunc(s.Copies, func(r Copies) bool { return r.Problem != "" })
 }
 
-// blankSummary has each task of the run as skipped.
-func (r *resolver) blankSummary() *Summary {
-	summary := &Summary{Tasks: make([]*TaskResult, len(r.nodes))}
-	for i, n := range r.nodes {
-		summary.Tasks[i] = &TaskResult{Task: n.Task, Outcome: Skipped}
+// summary says what has become of each task so far.
+func (r *resolver) summary() *Summary {
+	summary := &Summary{Pending: r.pending()}
+	for _, n := range r.live() {
+		summary.Tasks = append(summary.Tasks, &n.result)
+	}
+	for _, n := range r.nodes {
+		if n.dropped {
+			summary.Dropped = append(summary.Dropped, n.ID)
+		}
 	}
 	for _, s := range r.Stages {
-		if !r.Needed[s] {
+		if !r.Needed.HasAll(s) {
 			summary.LeftOut = append(summary.LeftOut, s.Name)
 		}
 	}
 	return summary
 }
+
+// Complete reports whether every task is known, and has its results.
+func (s *Summary) Complete() bool { return s.Count(Failed)+s.Count(Skipped)+len(s.Pending) == 0 }

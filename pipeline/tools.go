@@ -96,8 +96,8 @@ func (in *inputs) askToolsIfTrusted(ctx context.Context) (unchecked []string, er
 }
 
 func (in *inputs) lastToolDigest(u toolUse) string {
-	for _, t := range in.Tasks[u.stage] {
-		if last := in.results.Manifest[t.ID]; last != nil {
+	for _, last := range in.results.Manifest.Sorted() {
+		if last.Stage == u.stage.Name {
 			if i := slices.IndexFunc(last.Tools, func(p ledger.Pair) bool { return p.Name == u.tool.Value }); i >= 0 {
 				return last.Tools[i].Value
 			}

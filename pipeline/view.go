@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wug/wug/artifacts"
 	"github.com/wug/wug/pipeline/internal/ledger"
+	"github.com/wug/wug/pipeline/internal/plan"
 	"github.com/wug/wug/pipeline/internal/privacy"
 	"github.com/wug/wug/pipeline/internal/results"
 )
@@ -18,7 +20,11 @@ type View struct {
 	Locked  Ledger
 	Results *results.Folder
 
+	// Expansion has the values of the axes that stages give, as far as they are known.
+	Expansion *plan.Expansion
+
 	inputs *inputs
+	isTask func(id string) bool
 }
 
 // View looks at the experiment, and changes nothing.
@@ -31,7 +37,7 @@ func (e *Experiment) View(ctx context.Context, options StatusOptions) (*View, er
 	if err != nil {
 		return nil, err
 	}
-	return &View{Status: status, Experiment: e, Locked: r.lock, Results: r.results, inputs: r.inputs}, nil
+	return &View{Status: status, Experiment: e, Locked: r.lock, Results: r.results, Expansion: r.Expansion, inputs: r.inputs, isTask: r.isTask()}, nil
 }
 
 // Entries returns the tasks as they are now, as far as that is known.
@@ -45,11 +51,26 @@ func (s *Status) Entries() Ledger {
 
 // Recorded returns each task as it last ran.
 func (v *View) Recorded() Ledger {
-	return ledger.Recorded(v.Results.Manifest, v.Locked, v.Experiment.isTask())
+	return ledger.Recorded(v.Results.Manifest, v.Locked, v.isTask)
 }
 
 // Outdated returns the tasks of a ledger that are older than their inputs there.
-func (v *View) Outdated(recorded Ledger) []*Task { return v.inputs.outdated(recorded) }
+func (v *View) Outdated(ctx context.Context, recorded Ledger) []*Task {
+	return v.inputs.newResolver().replay(ctx, recorded)
+}
+
+// Planned is Entries, with the recorded tasks of each stage whose own are not known yet.
+func (v *View) Planned() Ledger {
+	planned := v.Entries()
+	if len(v.Pending) > 0 {
+		for id, entry := range v.Recorded() {
+			if slices.ContainsFunc(v.Pending, func(p Pending) bool { return p.Stage == entry.Stage }) {
+				planned[id] = entry
+			}
+		}
+	}
+	return planned
+}
 
 // Source is a file of the user's, at the path where a stage sees it.
 type Source struct {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -37,7 +38,7 @@ const (
 func newBars(terminal io.Writer, finished, total int) *bars {
 	b := &bars{Progress: mpb.New(mpb.WithOutput(terminal), mpb.WithWidth(barWidth)), tasks: map[*pipeline.Task]*taskBar{}}
 	start := time.Now()
-	b.whole = b.AddBar(0, mpb.BarPriority(total+1), label("all tasks"), mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
+	b.whole = b.AddBar(0, mpb.BarPriority(math.MaxInt32), label("all tasks"), mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
 		counts := fmt.Sprintf("%d/%d", s.Current, s.Total)
 		if queued, running := b.queued.Load(), b.running.Load(); b.onCluster.Load() || running > mostBars {
 			counts += fmt.Sprintf(" done, %d running, %d queued", running, queued)

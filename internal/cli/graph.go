@@ -39,7 +39,8 @@ files that it reads. Many files fold into their folder; --json lists them all.`,
 			if err != nil {
 				return err
 			}
-			graph := graphview.New(e)
+			_, known, _ := e.Recorded(cmd.Context()) // a lock that cannot be read only leaves more unknown
+			graph := graphview.New(e, known)
 			if wantsJSON(cmd) {
 				return printJSON(cmd.OutOrStdout(), graph)
 			}

@@ -21,7 +21,7 @@ that is running or has failed, it is that attempt's; else that of its present re
 			if err != nil {
 				return err
 			}
-			tasks, err := e.Find(args[0])
+			tasks, err := e.Find(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -43,6 +43,14 @@ func (p *progress) Begin(tasks int) {
 	p.onBegin()
 }
 
+func (p *progress) Added(tasks int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.total += tasks; p.bars != nil {
+		p.bars.whole.SetTotal(int64(p.total), false)
+	}
+}
+
 func (p *progress) Started(t *pipeline.Task) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -37,7 +37,7 @@ inputs but writes other outputs, that is drift: the lock stays, and the status i
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.Stages, "stage", nil, "run only this `STAGE` and what it needs (repeatable)")
+	flags.StringArrayVar(&f.Stages, "stage", nil, "run only this `STAGE`, or STAGE/AXIS=VALUE, and what it needs (repeatable)")
 	addSetFlag(cmd, &f.set, "change a value in experiment.yaml first")
 	flags.BoolVar(&f.Force, "force", false, "rerun even what is cached: the stages named by --stage, or else all")
 	flags.BoolVar(&f.Accept, "accept", false, "record drift in the lock")

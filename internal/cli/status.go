@@ -53,6 +53,14 @@ func printStatus(w io.Writer, e *pipeline.Experiment, s *pipeline.Status) {
 	for _, line := range lines {
 		fmt.Fprintf(w, "%-10s %s: %s%s\n", line.state, line.stage, line.cause, line.details())
 	}
+	for _, pending := range s.Pending {
+		fmt.Fprintf(w, "%-10s %s: known after %s\n", pipeline.Waiting, pending.Stage, pending.After)
+	}
+	for _, t := range s.Tasks {
+		if t.Absent != nil {
+			printFew(w, "absent     from "+t.ID+": ", t.Absent, 6)
+		}
+	}
 	printFew(w, "to remove  ", s.Orphans, 3)
 	for _, r := range s.Copies {
 		printCopiesDue(w, r)
@@ -143,6 +151,7 @@ type taskStatusJSON struct {
 	State   pipeline.State    `json:"state"`
 	Cause   string            `json:"cause,omitempty"`
 	Changes []pipeline.Change `json:"changes,omitempty"`
+	Absent  []string          `json:"absent,omitempty"`
 	After   []string          `json:"after,omitempty"`
 	Seconds float64           `json:"seconds,omitempty"`
 }
@@ -150,6 +159,7 @@ type taskStatusJSON struct {
 type statusJSON struct {
 	UpToDate       bool                `json:"up_to_date"`
 	Tasks          []taskStatusJSON    `json:"tasks"`
+	Pending        []pipeline.Pending  `json:"pending,omitempty"`
 	Orphans        []string            `json:"orphans,omitempty"`
 	UncheckedTools []string            `json:"unchecked_tools,omitempty"`
 	Lock           pipeline.LockReport `json:"lock"`
@@ -157,9 +167,9 @@ type statusJSON struct {
 }
 
 func newStatusJSON(s *pipeline.Status) statusJSON {
-	out := statusJSON{UpToDate: s.UpToDate() && s.Published(), Copies: s.Copies, Orphans: s.Orphans, UncheckedTools: s.UncheckedTools, Lock: s.Lock}
+	out := statusJSON{UpToDate: s.UpToDate() && s.Published(), Copies: s.Copies, Pending: s.Pending, Orphans: s.Orphans, UncheckedTools: s.UncheckedTools, Lock: s.Lock}
 	for _, t := range s.Tasks {
-		task := taskStatusJSON{taskJSON: nameJSON(t.Task), State: t.State, Changes: t.Causes, After: t.After, Seconds: t.Took.Seconds()}
+		task := taskStatusJSON{taskJSON: nameJSON(t.Task), State: t.State, Changes: t.Causes, Absent: t.Absent, After: t.After, Seconds: t.Took.Seconds()}
 		if t.State != pipeline.Current {
 			task.Cause = t.Cause()
 		}

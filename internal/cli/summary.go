@@ -41,6 +41,7 @@ func printSummary(w io.Writer, e *pipeline.Experiment, s *pipeline.Summary, took
 		}
 	}
 	fmt.Fprintf(w, "%s, in %s\n", strings.Join(parts, ", "), brief(took))
+	printFew(w, "dropped out, for want of an optional output: ", s.Dropped, 6)
 	if s.Removed > 0 {
 		fmt.Fprintf(w, "removed the results of %s that the experiment no longer has\n", count(s.Removed, "task"))
 	}
@@ -48,8 +49,8 @@ func printSummary(w io.Writer, e *pipeline.Experiment, s *pipeline.Summary, took
 		fmt.Fprintf(w, "left out: %s; to see what is stale: %s\n", fold.Few(s.LeftOut, 8), commandLine("status", e.Shown))
 	}
 	where := e.Show(pipeline.ResultsName) + string(filepath.Separator)
-	switch complete := s.Count(pipeline.Failed)+s.Count(pipeline.Skipped) == 0; {
-	case !complete:
+	switch {
+	case !s.Complete():
 		fmt.Fprintf(w, "results in %s are incomplete\n", where)
 	case s.Lock.State == pipeline.LockMatches && len(s.Lock.NotChecked) > 0:
 		fmt.Fprintf(w, "results in %s are not all checked against the lock\n", where)

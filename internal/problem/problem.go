@@ -64,7 +64,7 @@ func (e *Error) Hintf(format string, args ...any) *Error {
 func (e *Error) Suggest(got string, known []string) *Error {
 	const mostListed = 20
 	known = slices.Sorted(slices.Values(known))
-	switch near, ok := nearest(got, known); {
+	switch near, ok := Nearest(got, known); {
 	case ok:
 		return e.Hintf("did you mean %q?", near)
 	case len(known) > mostListed:
@@ -86,7 +86,8 @@ func (e *Error) Error() string {
 	return text
 }
 
-func nearest(got string, known []string) (best string, ok bool) {
+// Nearest returns the known name that got may be a misspelling of.
+func Nearest(got string, known []string) (best string, ok bool) {
 	const longestName = 300 // the distance is quadratic in the length
 	if len(got) > longestName {
 		return "", false

@@ -52,7 +52,7 @@ func SplitResult(file string) (dir, name string) {
 // Why returns the provenance of the result with the given name below results/.
 // It changes nothing.
 func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance, error) {
-	record, err := e.Recorded()
+	record, known, err := e.Recorded(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +60,9 @@ func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance,
 	if err != nil {
 		return nil, err
 	}
-	p.trace(record)
+	p.trace(record, known)
 	p.Experiment = e
-	p.traceForeign(ctx)
+	p.traceForeign(ctx, known)
 	position := map[string]int{}
 	for _, s := range e.Stages {
 		position[s.Name] = s.Index
@@ -77,6 +77,11 @@ func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance,
 	}
 	if i := slices.IndexFunc(status.Tasks, func(t *pipeline.TaskStatus) bool { return t.ID == p.Chain[0].ID }); i >= 0 {
 		p.Status = status.Tasks[i]
+	}
+	for _, pending := range status.Pending {
+		if pending.Stage == p.Chain[0].Stage {
+			p.Status = &pipeline.TaskStatus{State: pipeline.Waiting, After: []string{pending.After}}
+		}
 	}
 	return p, nil
 }
@@ -105,9 +110,25 @@ func findResult(record ledger.Ledger, name string) (*Provenance, error) {
 }
 
 // trace extends the chain, breadth first.
-func (p *Provenance) trace(record ledger.Ledger) {
+func (p *Provenance) trace(record ledger.Ledger, known *plan.Expansion) {
+	// A task whose row came from a stage's table has no input to show for that.
+	rowsFrom := map[string][]*plan.Task{}
+	for _, tasks := range known.Tasks {
+		for _, t := range tasks {
+			for _, g := range t.Reads {
+				if g.Outputs != nil {
+					rowsFrom[t.ID] = append(rowsFrom[t.ID], g.Writers...)
+				}
+			}
+		}
+	}
 	lineage, seen := record.Lineage(), map[string]bool{}
 	for i := 0; i < len(p.Chain); i++ {
+		for _, writer := range rowsFrom[p.Chain[i].ID] {
+			if record[writer.ID] != nil && !seen[writer.ID] {
+				seen[writer.ID], p.Chain = true, append(p.Chain, record[writer.ID])
+			}
+		}
 		for _, set := range p.Chain[i].Inputs {
 			if set.From == "" {
 				continue
@@ -133,7 +154,7 @@ func (p *Provenance) trace(record ledger.Ledger) {
 
 // traceForeign follows the chain's inputs into other experiments. What cannot be followed
 // stays in the chain as a plain file.
-func (p *Provenance) traceForeign(ctx context.Context) {
+func (p *Provenance) traceForeign(ctx context.Context, known *plan.Expansion) {
 	inChain, followed := map[string]bool{}, map[string]bool{}
 	for _, link := range p.Chain {
 		inChain[link.ID] = true
@@ -153,7 +174,7 @@ func (p *Provenance) traceForeign(ctx context.Context) {
 	}
 	for _, s := range p.Experiment.Stages {
 		shared := s.Sources
-		for _, t := range p.Experiment.Tasks[s] {
+		for _, t := range known.Tasks[s] {
 			if inChain[t.ID] {
 				follow(slices.Concat(shared, t.OwnSources()))
 				shared = nil

@@ -50,7 +50,7 @@ func Pull(ctx context.Context, e *pipeline.Experiment, from *remote.Remote, prog
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, pins.Register(session, e.Dir), session.Close()) }()
-	lacking, unchecked, err := e.Seek(ctx, func(keys []pipeline.Wanted) error {
+	found, err := e.Seek(ctx, func(keys []pipeline.Wanted) error {
 		progress.Total.Add(int64(len(keys)))
 		return parallel.Wide(ctx, remote.Width, len(keys), func(i int) error {
 			defer progress.Done.Add(1)
@@ -63,13 +63,5 @@ func Pull(ctx context.Context, e *pipeline.Experiment, from *remote.Remote, prog
 	if err != nil {
 		return nil, err
 	}
-	tasks := 0
-	for _, ofStage := range e.Tasks {
-		tasks += len(ofStage)
-	}
-	report = &Report{Remote: from.Address, Tasks: tasks, Shared: tasks - len(lacking), Moved: from.Traffic(), UncheckedTools: unchecked}
-	for _, t := range lacking {
-		report.Lacking = append(report.Lacking, t.ID)
-	}
-	return report, nil
+	return &Report{Remote: from.Address, Tasks: found.Tasks, Shared: found.Here, Lacking: found.Lacking, Moved: from.Traffic(), UncheckedTools: found.UncheckedTools}, nil
 }

@@ -4,6 +4,7 @@
 package graphview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,18 +48,18 @@ type Input struct {
 }
 
 // New returns the graph of an experiment.
-func New(e *pipeline.Experiment) *Graph {
+func New(e *pipeline.Experiment, known *plan.Expansion) *Graph {
 	g := &Graph{Axes: []Axis{}}
 	for _, a := range e.Axes {
 		axis := Axis{Name: a.Name}
-		for _, v := range a.Values {
+		for _, v := range cmp.Or(known.Known(a), a).Values {
 			axis.Values = append(axis.Values, v.Text)
 		}
 		g.Axes = append(g.Axes, axis)
 	}
 	for _, s := range e.Stages {
 		g.Stages = append(g.Stages, Stage{
-			Name: s.Name, Uses: s.Does(), Axes: names(s.Axes), Tasks: len(e.Tasks[s]), Inputs: inputs(s), Files: files(s),
+			Name: s.Name, Uses: s.Does(), Axes: names(s.Axes), Tasks: len(known.Tasks[s]), Inputs: inputs(s), Files: files(s),
 		})
 	}
 	return g

@@ -96,7 +96,7 @@ func Markdown(stages []*stage.Stage) []byte {
 	b.WriteString(introduction)
 	b.WriteString("\n## The file\n" + markdownTable(params("", reflect.TypeFor[spec.File]())))
 	b.WriteString("\n## A stage\n" + markdownTable(params("", reflect.TypeFor[spec.StageKeys]())))
-	b.WriteString("\n## An axis of files\n" + markdownTable(params("", reflect.TypeFor[spec.AxisKeys]())))
+	b.WriteString("\n## An axis of files or rows\n" + markdownTable(params("", reflect.TypeFor[spec.AxisKeys]())))
 	for _, s := range stages {
 		d := Describe(s)
 		fmt.Fprintf(&b, "\n## `%s`\n\n%s\n%s", d.Name, escape(strings.TrimSpace(d.Summary+"\n"+d.Details)), markdownTable(d.Params))

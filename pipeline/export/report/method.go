@@ -124,7 +124,7 @@ func drawGraph(view *pipeline.View, rule *privacy.Rule) template.HTML {
 	for in := range view.Sources {
 		withheld[[2]string{in.Stage.Name, in.Path}] = rule.Input(in.Stage.Name, in.File).Withheld()
 	}
-	g := graphview.New(view.Experiment)
+	g := graphview.New(view.Experiment, view.Expansion)
 	for i, s := range view.Experiment.Stages {
 		drawn := &g.Stages[i]
 		drawn.Files = slices.DeleteFunc(drawn.Files, func(name string) bool { return withheld[[2]string{s.Name, name}] })

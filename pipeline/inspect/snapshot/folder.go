@@ -60,7 +60,7 @@ func openFolder(ctx context.Context, from source, stages []*stage.Stage) (*Snaps
 		r.notef("was not checked for staleness: %s", strings.ReplaceAll(problem.Cause(fault), from.dir+string(filepath.Separator), ""))
 	}
 	r.placeInputs(ctx)
-	r.noteStaleness()
+	r.noteStaleness(ctx)
 	recorded := maps.Clone(r.Tasks)
 	err = r.examineResults(ctx)
 	r.Privacy = r.privacyFacts(ctx, recorded)
@@ -83,7 +83,7 @@ func (r *reader) privacyFacts(ctx context.Context, recorded ledger.Ledger) (fact
 
 func (r *reader) readTasks(ctx context.Context) {
 	if r.view != nil {
-		r.results, r.Tasks, r.Plan, r.Planned = r.view.Results, r.view.Recorded(), r.view.Entries(), true
+		r.results, r.Tasks, r.Plan, r.Planned = r.view.Results, r.view.Recorded(), r.view.Planned(), true
 	} else {
 		lock, _ := r.ReadLock() // if it cannot be read, that is why there is no view
 		r.results = r.ReadResults()

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,20 +13,20 @@ import (
 
 // noteStaleness says why the recorded tasks are not those of the plan. Results
 // that are merely elsewhere, as they are for a git revision, are not stale.
-func (r *reader) noteStaleness() {
+func (r *reader) noteStaleness(ctx context.Context) {
 	if len(r.Tasks) == 0 {
 		r.Stale = true
 		r.notef("has not been run")
 		return
 	}
-	if causes := r.staleCauses(); len(causes) > 0 {
+	if causes := r.staleCauses(ctx); len(causes) > 0 {
 		r.Stale = true
 		r.notef("is stale: %s", few(causes))
 	}
 }
 
 // staleCauses lists each cause once. Without a view, none is known.
-func (r *reader) staleCauses() (causes []string) {
+func (r *reader) staleCauses(ctx context.Context) (causes []string) {
 	if r.view == nil {
 		return nil
 	}
@@ -57,7 +58,7 @@ func (r *reader) staleCauses() (causes []string) {
 			add(id + " is no longer a task")
 		}
 	}
-	for _, t := range r.view.Outdated(r.Tasks) {
+	for _, t := range r.view.Outdated(ctx, r.Tasks) {
 		add(olderThanInputs(t.Stage.Name))
 	}
 	return causes

@@ -36,6 +36,7 @@ func (l *Local) doBuiltin(ctx context.Context, jobs []*Job) []Result {
 			results[i].Err = err
 			continue
 		}
+		in.cells = job.Cells
 		c := &call{job: job, result: &results[i], in: in, names: filename.Tree{}}
 		create := func(name string) (io.WriteCloser, error) { return c.create(ctx, l.Session, name) }
 		calls = append(calls, c)

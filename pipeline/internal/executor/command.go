@@ -150,12 +150,12 @@ func (r *commandRun) findOutputs(ctx context.Context) ([]string, error) {
 	}
 	var names []string
 	tree := filename.Tree{}
-	for _, pattern := range r.Stage.Command.Outputs {
+	for i, pattern := range slices.Concat(r.Stage.Command.Outputs, r.Stage.Command.Optional) {
 		found, err := glob.Expand(r.scratch.path("."), pattern, glob.IsCache)
 		if err != nil {
 			return nil, err
 		}
-		if found = slices.DeleteFunc(found, r.isInput); len(found) == 0 {
+		if found = slices.DeleteFunc(found, r.isInput); len(found) == 0 && i < len(r.Stage.Command.Outputs) {
 			if info, err := os.Stat(r.scratch.path(pattern)); err != nil || !info.IsDir() {
 				return nil, r.missingOutput(pattern)
 			}

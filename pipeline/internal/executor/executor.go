@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/readset"
 	"github.com/wug/wug/pipeline/internal/spec"
@@ -34,6 +35,8 @@ type Job struct {
 	// Params is the struct that a stage written in Go takes.
 	Params any
 	Inputs []*Inputs
+	// Cells are those of the axes that such a stage gathers.
+	Cells axisfolder.Cells
 	// Variables are what the task's axes add to a command's environment.
 	Variables []ledger.Pair
 	// Threads is how many processors the job may keep busy.

@@ -15,12 +15,14 @@ import (
 	"time"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
 )
 
 // inputFS shows a task its inputs where they lie, with no copy. All that is
 // read is hashed, so a file that was edited since it was keyed fails the task.
 type inputFS struct {
 	files []Input
+	cells axisfolder.Cells
 
 	mu     sync.Mutex
 	opened []*inputFile
@@ -30,6 +32,9 @@ func newInputFS(sets []*Inputs) (*inputFS, error) {
 	files, err := flatten(sets)
 	return &inputFS{files: files}, err
 }
+
+// Cells makes it an axisfolder.Gathered.
+func (in *inputFS) Cells() axisfolder.Cells { return in.cells }
 
 func searchInputs(inputs []Input, name string) (int, bool) {
 	return slices.BinarySearchFunc(inputs, name, func(f Input, name string) int { return cmp.Compare(f.Path, name) })

@@ -63,7 +63,9 @@ func (c Change) String() string {
 	case Code:
 		subject += " code"
 	case Env:
-		subject = "$" + subject
+		if subject = "$" + subject; strings.HasPrefix(c.Name, CellsPrefix) {
+			subject = "the rows of axis " + c.Name[len(CellsPrefix):]
+		}
 	case Tool:
 		subject = "tool `" + subject + "`"
 	}
@@ -210,3 +212,6 @@ func ReadChanges(read []readset.Change) []Change {
 	}
 	return changes
 }
+
+// CellsPrefix begins the name under which a built-in's Env has the cells of an axis that it gathers.
+const CellsPrefix = "WUG_CELLS_"

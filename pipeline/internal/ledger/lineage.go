@@ -46,15 +46,19 @@ type Lineage struct {
 	ledger Ledger
 	// axes has the names of each stage's axes.
 	axes    map[string][]string
-	outputs map[*Entry]map[artifacts.Content]bool
+	byStage map[string][]*Entry
+	// These index the outputs of the stages that have been asked about.
+	writers map[string]map[artifacts.Content][]*Entry
+	wrote   map[written]bool
 }
 
 // Lineage indexes the ledger.
 func (l Ledger) Lineage() *Lineage {
-	lineage := &Lineage{l, map[string][]string{}, map[*Entry]map[artifacts.Content]bool{}}
-	for id, entry := range l {
+	lineage := &Lineage{l, map[string][]string{}, map[string][]*Entry{}, map[string]map[artifacts.Content][]*Entry{}, map[written]bool{}}
+	for _, entry := range l.Sorted() {
+		lineage.byStage[entry.Stage] = append(lineage.byStage[entry.Stage], entry)
 		if lineage.axes[entry.Stage] == nil {
-			for _, axis := range Axes(id) {
+			for _, axis := range Axes(entry.ID) {
 				lineage.axes[entry.Stage] = append(lineage.axes[entry.Stage], axis.Name)
 			}
 		}
@@ -75,17 +79,26 @@ func (l *Lineage) Writer(reader *Entry, from string, file artifacts.File) (id st
 			}
 		}
 	}
-	if writer = l.ledger[id]; writer == nil {
-		return id, nil
-	}
-	if l.outputs[writer] == nil {
-		l.outputs[writer] = make(map[artifacts.Content]bool, len(writer.Outputs))
-		for _, output := range writer.Outputs {
-			l.outputs[writer][output.Content] = true
+	if l.writers[from] == nil {
+		l.writers[from] = map[artifacts.Content][]*Entry{}
+		for _, entry := range l.byStage[from] {
+			for _, output := range entry.Outputs {
+				l.writers[from][output.Content] = append(l.writers[from][output.Content], entry)
+				l.wrote[written{entry, output.Content}] = true
+			}
 		}
 	}
-	if !l.outputs[writer][file.Content] {
-		return id, nil
+	if writer = l.ledger[id]; l.wrote[written{writer, file.Content}] {
+		return id, writer
 	}
-	return id, writer
+	// An input that selects a value leaves no trace of it, but for the bytes.
+	if others := l.writers[from][file.Content]; len(others) > 0 && (writer == nil && len(Axes(id)) < len(l.axes[from]) || len(others) == 1) {
+		return others[0].ID, others[0]
+	}
+	return id, nil
+}
+
+type written struct {
+	by *Entry
+	artifacts.Content
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +17,16 @@ import (
 // Axis is a name with the values that tasks are run for.
 type Axis struct {
 	*spec.Axis
+	// Writer is the stage whose outputs give the values. If there is one, the rest is
+	// empty, and an Expansion learns it.
+	Writer *Stage
+	// Sheet is the user's table that gives them.
+	Sheet *Source
 	// Values are unique and sorted, numbers as numbers.
 	Values []*Value
+	// Rows has what comes with each value, unless that is nothing. Columns names their cells.
+	Rows    []*Row
+	Columns []Column
 }
 
 // Value is one value of an axis.
@@ -27,8 +34,6 @@ type Value struct {
 	*yamlfile.Node
 	// Folder is AXIS=VALUE.
 	Folder string
-	// Source is the file that a value of a files axis stands for.
-	Source *Source
 
 	number float64
 	// rank is its position among the axis's values.
@@ -37,31 +42,58 @@ type Value struct {
 
 // findAxes leaves a lone range for later: to spell it out takes time, and an
 // experiment with too many tasks is refused first.
-func (p *Plan) findAxes() error {
+func (p *Plan) findAxes() (err error) {
 	for _, declared := range p.Spec.Axes {
 		a := &Axis{Axis: declared}
-		if p.Axes = append(p.Axes, a); a.Range != nil {
+		p.Axes = append(p.Axes, a)
+		switch {
+		case a.Range != nil:
 			continue
+		case a.From != nil:
+			err = p.refuseAmbiguous(a)
+		case a.Files.Value != "":
+			err = p.findFiles(a)
+		case a.Table.Value != "" && !p.isUnderEach(a):
+			continue // a bundle has no sheet that nothing needs
+		case a.Table.Value != "":
+			err = p.findSheet(a)
+		case a.Axis.Rows != nil:
+			a.addNamedRows()
 		}
-		if a.Files.Value != "" {
-			sources, err := p.list(a.Files.Value, "")
-			if err != nil {
-				return problem.At(a.Files.Place, err)
-			}
-			for i := range sources {
-				node := &yamlfile.Node{Place: a.Files.Place, Kind: yamlfile.String, Text: stem(sources[i].Path)}
-				a.Values = append(a.Values, &Value{Node: node, Source: &sources[i]})
-			}
+		if err == nil && a.From == nil {
+			err = cmp.Or(a.add(a.Listed), a.refuseEmpty(), p.findPaths(a))
 		}
-		if err := a.add(a.Listed); err != nil {
-			return err
+		if err != nil {
+			return problem.At(cmp.Or(a.Source().Place, a.Place), err)
 		}
 	}
 	return nil
 }
 
-// stem is a file's name without its extension.
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+func (p *Plan) isUnderEach(a *Axis) bool {
+	return slices.ContainsFunc(p.Spec.Stages, func(s *spec.Stage) bool {
+		return slices.ContainsFunc(s.Keys.Each, func(each yamlfile.At[string]) bool { return each.Value == a.Name })
+	})
+}
+
+// refuseAmbiguous refuses an axis that could mean a stage's outputs or the user's own files.
+func (p *Plan) refuseAmbiguous(a *Axis) error {
+	if l, _ := p.find(a.Source().Value, ""); l == nil || len(l.Sources) == 0 {
+		return nil
+	}
+	return problem.Errorf("%s could mean the outputs of the stage %s, or your own files", a.Source().Value, a.From.Name).
+		Hintf("write ./%s for your files, or else rename the stage or the folder", a.Source().Value)
+}
+
+func (a *Axis) refuseEmpty() error {
+	if len(a.Values) > 0 {
+		return nil
+	}
+	if a.Sheet != nil {
+		return problem.Errorf("%s has no rows below its header", a.Table.Value).Hintf("add a row for each value of %s", a.Name)
+	}
+	return a.Errorf("axis %s has no values", a.Name).Hintf("write, for instance, %s: 1..3", a.Name)
+}
 
 func (a *Axis) size() int {
 	if a.Range != nil {
@@ -70,43 +102,53 @@ func (a *Axis) size() int {
 	return len(a.Values)
 }
 
-// add takes in further values. It sorts them all, drops repeats, and names their folders.
+// add gives the axis some values and those of its rows: unique, sorted, and with their folders named.
 func (a *Axis) add(nodes []*yamlfile.Node) error {
-	for _, node := range nodes {
-		a.Values = append(a.Values, &Value{Node: node})
-	}
-	if len(a.Values) == 0 {
-		return a.Errorf("axis %s has no values", a.Name).Hintf("write, for instance, %s: 1..3", a.Name)
-	}
-	seen := make(map[string]*Value, len(a.Values))
-	unique := a.Values[:0]
-	for _, v := range a.Values {
-		v.Folder = stage.AxisFolder(a.Name, v.Text)
-		folded := filename.Fold(v.Folder)
+	seen := make(map[string]*Value, len(nodes)+len(a.Rows))
+	intern := func(node *yamlfile.Node) (*Value, error) {
+		folder := stage.AxisFolder(a.Name, node.Text)
+		folded := filename.Fold(folder)
 		switch other := seen[folded]; {
-		case len(v.Folder) > filename.Longest:
-			return v.Errorf("the value %.40q… is too long to name a folder", v.Text).Hintf("keep %s=VALUE within %d bytes", a.Name, filename.Longest)
-		case other == nil:
-			seen[folded], unique = v, append(unique, v)
-		case other.Text != v.Text:
-			return problem.At(v.Place, filename.Collision(other.Text, v.Text))
-		case v.Source != nil:
-			return v.Errorf("%s and %s both give the value %q", other.Source.Path, v.Source.Path, v.Text).Hintf("rename one, or narrow the glob")
+		case len(folder) > filename.Longest:
+			return nil, node.Errorf("the value %.40q… is too long to name a folder", node.Text).Hintf("keep %s=VALUE within %d bytes", a.Name, filename.Longest)
+		case other != nil && other.Text != node.Text:
+			return nil, problem.At(node.Place, filename.Collision(other.Text, node.Text))
+		case other != nil:
+			return other, nil
 		}
+		v := &Value{Node: node, Folder: folder}
 		if v.Kind == yamlfile.Number {
 			v.number, _ = strconv.ParseFloat(v.Text, 64) // one that overflows sorts as infinite
 		}
+		seen[folded], a.Values = v, append(a.Values, v)
+		return v, nil
 	}
-	slices.SortFunc(unique, func(v, w *Value) int {
+	for _, node := range nodes {
+		if _, err := intern(node); err != nil {
+			return err
+		}
+	}
+	last := make(map[*Value]*Row, len(a.Rows))
+	for _, row := range a.Rows {
+		v, err := intern(row.name)
+		if err != nil {
+			return err
+		}
+		// The rows of one writer come together.
+		if other := last[v]; other != nil && other.writer == row.writer {
+			return row.name.Errorf("%s %q is there twice, also at %s", a.Name, v.Text, other.name.Place).Hintf("give each row a name of its own, or choose another column with key")
+		}
+		row.Value, last[v] = v, row
+	}
+	slices.SortFunc(a.Values, func(v, w *Value) int {
 		if c := cmp.Or(cmp.Compare(v.Kind, w.Kind), cmp.Compare(v.number, w.number)); c != 0 {
 			return c
 		}
 		return filename.Compare(v.Text, w.Text)
 	})
-	for i, v := range unique {
+	for i, v := range a.Values {
 		v.rank = i
 	}
-	a.Values = unique
 	return nil
 }
 

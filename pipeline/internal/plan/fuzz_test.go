@@ -42,6 +42,9 @@ stages:
 			t.Fatalf("not a problem with the file: %v", err)
 		}
 		for _, ofStage := range tasks {
+			if len(ofStage) == 0 {
+				continue
+			}
 			params := ofStage[len(ofStage)-1].Params
 			for _, p := range slices.Concat(params.Common, params.ByAxis) {
 				if !json.Valid([]byte(p.Value)) {
@@ -52,7 +55,7 @@ stages:
 	})
 }
 
-func expand(folder layout.Folder, text string) (Tasks, error) {
+func expand(folder layout.Folder, text string) (map[*Stage][]*Task, error) {
 	file, err := spec.Parse(spec.FileName, []byte(text), nil)
 	if err != nil {
 		return nil, err
@@ -61,5 +64,6 @@ func expand(folder layout.Folder, text string) (Tasks, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.Expand()
+	x, err := p.Expand()
+	return x.Tasks, err
 }

@@ -3,8 +3,6 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/wug/wug/pipeline/internal/layout"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
@@ -47,30 +45,4 @@ func (p *Plan) Stage(name string) (*Stage, error) {
 		return nil, err
 	}
 	return p.Stages[s.Index], nil
-}
-
-// Selection is the stages that a command covers.
-type Selection struct {
-	// Named are those that the user asked for, and Needed has those that they read as well.
-	Named, Needed map[*Stage]bool
-}
-
-// Select takes the stages that are named, or all if none is.
-func (p *Plan) Select(names []string) (Selection, error) {
-	chosen := Selection{Named: map[*Stage]bool{}, Needed: map[*Stage]bool{}}
-	for _, name := range names {
-		s, err := p.Stage(name)
-		if err != nil {
-			return chosen, err
-		}
-		chosen.Named[s] = true
-	}
-	for _, s := range slices.Backward(p.Stages) {
-		chosen.Named[s] = chosen.Named[s] || len(names) == 0
-		chosen.Needed[s] = chosen.Needed[s] || chosen.Named[s]
-		for _, input := range s.Upstream {
-			chosen.Needed[input.Stage] = chosen.Needed[input.Stage] || chosen.Needed[s]
-		}
-	}
-	return chosen, nil
 }

@@ -20,12 +20,17 @@ func (p *Plan) Relocate(text []byte, dir string) ([]byte, error) {
 	if p.Bundled != nil {
 		return text, nil // its outside inputs are in the folder
 	}
+	for _, l := range p.Listings() {
+		if l.InRow.File != "" && p.moved(&yamlfile.Node{Text: l.Input}, dir).Text != l.Input {
+			return nil, l.InRow.Errorf("from the fork's folder, %s would be another file", l.Input).Hintf("put the fork beside this experiment, or write that path in full")
+		}
+	}
 	file := p.Show(layout.FileName)
 	root, err := yamlfile.Parse(file, text)
 	if err != nil {
 		return nil, err
 	}
-	for _, keys := range [][2]string{{"axes", "files"}, {"stages", "inputs"}} {
+	for _, keys := range [][2]string{{"axes", "files"}, {"axes", "table"}, {"stages", "inputs"}} {
 		sectionKey, members := spec.Section(root, keys[0])
 		for _, member := range spec.EntriesOf(members) {
 			key, node := spec.Section(member.Value, keys[1])
@@ -90,7 +95,7 @@ func (p *Plan) moved(node *yamlfile.Node, dir string) *yamlfile.Node {
 		if relative, err := filepath.Rel(dir, target); err == nil { // there is none between drives
 			target = relative
 		}
-		moved.Text = filepath.ToSlash(target)
+		moved.Text = filepath.ToSlash(target) + node.Text[len(strings.TrimSuffix(node.Text, "/")):] // a last slash asks for folders
 	}
 	return &moved
 }

@@ -38,13 +38,15 @@ type Listing struct {
 	layout.Root
 	// Outside says that the input leaves the experiment's folder.
 	Outside bool
+	// InRow is the place of a cell that names it, if one does.
+	InRow   problem.Place
 	Sources []Source
 }
 
 type listingKey struct{ input, name string }
 
 // list returns the files that an input names, mounted under name if there is one.
-func (p *Plan) list(input, name string) ([]Source, error) {
+func (p *Plan) list(input, name string) (*Listing, error) {
 	key := listingKey{input, name}
 	if p.listings[key] == nil {
 		l, err := p.find(input, name)
@@ -53,7 +55,7 @@ func (p *Plan) list(input, name string) ([]Source, error) {
 		}
 		p.listings[key] = l
 	}
-	return p.listings[key].Sources, nil
+	return p.listings[key], nil
 }
 
 // Listings returns those of all inputs and axes, sorted.

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/glob"
+	"github.com/wug/wug/pipeline/internal/ledger"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
 
@@ -15,7 +18,9 @@ type Task struct {
 	Stage *Stage
 	// Values has one for each of Stage.Axes.
 	Values []*Value
-	// Reads has a group for each of Stage.Upstream.
+	// Rows has one for each of Stage.Each that has rows.
+	Rows []*Row
+	// Reads has a group for each of Stage.Upstream, and then for each axis that a stage gave values to.
 	Reads  []*Group
 	Params spec.Params
 }
@@ -25,50 +30,8 @@ type Task struct {
 type Group struct {
 	Input   *Upstream
 	Writers []*Task
-}
-
-// Tasks has the tasks of each stage that has been expanded, sorted by their values.
-// Those of any other stage are not known yet.
-type Tasks map[*Stage][]*Task
-
-// Expand finds the tasks of each stage in turn.
-func (p *Plan) Expand() (Tasks, error) {
-	tasks := make(Tasks, len(p.Stages))
-	for _, s := range p.Stages {
-		if err := tasks.expand(s); err != nil {
-			return nil, err
-		}
-	}
-	return tasks, nil
-}
-
-// expand joins the tasks of a stage's inputs, and the values of the axes under each,
-// on the axes that they share.
-func (known Tasks) expand(s *Stage) error {
-	table := newTable(s)
-	for _, input := range s.Upstream {
-		table.join(groupsOf(input, known[input.Stage], s.Axes))
-	}
-	for _, axis := range s.Each {
-		table.join(valuesOf(axis, s.Axes))
-	}
-	tasks := table.sorted()
-	folders, settings := []string{s.Name}, []spec.Setting(nil)
-	for _, t := range tasks {
-		folders, settings = folders[:1], settings[:0]
-		for i, v := range t.Values {
-			if folders = append(folders, v.Folder); s.takes[i] {
-				settings = append(settings, spec.Setting{Name: s.Axes[i].Name, Value: v.Node})
-			}
-		}
-		t.ID = strings.Join(folders, "/")
-		var err error
-		if t.Params, err = s.Params(settings); err != nil {
-			return err
-		}
-	}
-	known[s] = tasks
-	return nil
+	// Outputs are those of the one writer that a row stands for. Unless it is set, the input's pattern chooses.
+	Outputs *[]string
 }
 
 // Gathered returns the AXIS=VALUE folders that tell a writer from the others of its group.
@@ -82,19 +45,20 @@ func (g *Group) Gathered(writer *Task) string {
 	return strings.Join(folders, "/")
 }
 
-// OwnSources returns the files that the task's files axes give it.
+// OwnSources returns the files that the task's axes give it.
 func (t *Task) OwnSources() []Source {
+	if len(t.Rows) == 1 {
+		return t.Rows[0].Sources
+	}
 	var sources []Source
-	for i, v := range t.Values {
-		if v.Source != nil && slices.Contains(t.Stage.Each, t.Stage.Axes[i]) {
-			sources = append(sources, *v.Source)
-		}
+	for _, row := range t.Rows {
+		sources = append(sources, row.Sources...)
 	}
 	return sources
 }
 
-// Marks passes a label, such as a stage's name, from a task to all downstream of it. Tasks must be
-// visited in the order of their stages.
+// Marks passes a label, such as a stage's name, from a task to all downstream of it. A task must be
+// visited after those that it reads.
 type Marks struct {
 	tasks  map[*Task]string
 	groups map[*Group]string
@@ -115,4 +79,19 @@ func (m *Marks) Pass(t *Task, own string) (above string) {
 	}
 	m.tasks[t] = cmp.Or(own, above)
 	return above
+}
+
+// Choose returns those of a writer's outputs that the group's readers see.
+func (g *Group) Choose(outputs []artifacts.File) (chosen []artifacts.File) {
+	switch {
+	case g.Outputs != nil:
+		for _, name := range *g.Outputs {
+			f, _ := ledger.Lookup(outputs, name) // the names came from these outputs
+			chosen = append(chosen, f)
+		}
+		return chosen
+	case g.Input.Pattern == ".":
+		return outputs
+	}
+	return slices.DeleteFunc(slices.Clone(outputs), func(f artifacts.File) bool { return !glob.Covers(g.Input.Pattern, f.Path) })
 }

@@ -2,29 +2,83 @@ package spec
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline/stage"
 )
 
-// Axis is an axis as it is declared: by a glob, or else by values and ranges.
+// Axis is an axis as it is declared: by values and ranges, or else by its keys.
 type Axis struct {
 	Name string
 	problem.Place
-	Files yamlfile.At[string]
 	// Listed are the values as they are written, or the one Range.
 	Listed []*yamlfile.Node
 	Range  *Range
+	AxisKeys
+	// From is the stage among whose outputs the files or the table are, if any.
+	From *Stage
 }
 
-// AxisKeys declares the form of an axis whose values are files.
+// AxisKeys declares the forms of an axis whose values come with files or parameters.
 type AxisKeys struct {
-	Files yamlfile.At[string] `json:"files" required:"true" help:"a glob; the values are the files' names without their extensions"`
+	Files yamlfile.At[string]   `json:"files" help:"a glob, with a value for each file, or for each folder if it ends in /; it may start with a stage's name"`
+	Table yamlfile.At[string]   `json:"table" help:"a CSV or TSV file, or STAGE/FILE, with a value for each row; the row's other cells are parameters"`
+	Rows  *yamlfile.Node        `json:"rows" help:"for each value, its parameters"`
+	Key   yamlfile.At[string]   `json:"key" help:"the table's column that names the values; if absent, the first"`
+	Paths []yamlfile.At[string] `json:"paths" help:"the columns that name files, folders or globs, which are inputs of that row's tasks alone"`
+}
+
+// Source returns the glob or the table that the values come from, or "".
+func (k AxisKeys) Source() yamlfile.At[string] {
+	if k.Table.Value != "" {
+		return k.Table
+	}
+	return k.Files
+}
+
+// HasRows reports whether the values come with files or parameters.
+func (k AxisKeys) HasRows() bool { return k.Source().Value != "" || k.Rows != nil }
+
+func (a *Axis) readKeys(node *yamlfile.Node) error {
+	if err := yamlfile.Decode(node, &a.AxisKeys); err != nil {
+		return err
+	}
+	switch {
+	case !a.HasRows(), a.Files.Value != "" && a.Table.Value != "", a.Source().Value != "" && a.Rows != nil:
+		return node.Errorf("axis %s needs one of files, table and rows", a.Name).Hintf("write, for instance, %s: {table: samples.csv}", a.Name)
+	case a.Key.Value != "" && a.Table.Value == "":
+		return a.Key.Errorf("key names a column of a table, and axis %s has none", a.Name).Hintf("remove it")
+	case a.Paths != nil && a.Files.Value != "":
+		return a.Paths[0].Errorf("paths names columns, and axis %s has none", a.Name).Hintf("remove it")
+	}
+	const example = "rows: {full: {dropout: 0.1}, bare: {dropout: 0}}"
+	rows, err := entries(a.Rows, "rows", example)
+	for _, row := range rows {
+		if _, err := entries(row.Value, "the parameters of "+row.Key.Text, example); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// findWriter notes the stage that the axis's glob or table starts with, if any.
+func (a *Axis) findWriter(stages map[string]*Stage) error {
+	first, rest, _ := strings.Cut(a.Source().Value, "/")
+	if a.From = stages[first]; a.From == nil {
+		return nil
+	}
+	if a.Paths != nil {
+		return a.Paths[0].Errorf("paths is for a table of your own, and %s writes this one", first).
+			Hintf("have %s write the files, and name them with files: %s/GLOB", first, first)
+	}
+	return problem.At(a.Source().Place, filename.Check(path.Clean(rest)))
 }
 
 func readAxes(node *yamlfile.Node) ([]*Axis, error) {
@@ -62,10 +116,7 @@ func (a *Axis) read(node *yamlfile.Node) error {
 	}
 	switch node.Kind {
 	case yamlfile.Map:
-		var keys AxisKeys
-		err := yamlfile.Decode(node, &keys)
-		a.Files = keys.Files
-		return err
+		return a.readKeys(node)
 	case yamlfile.List:
 		for _, item := range node.Items {
 			if err := a.add(item); err != nil {

@@ -23,9 +23,10 @@ type Command struct {
 	Run, Shell string
 	// ShellWords is Shell as arguments.
 	ShellWords []string
-	Outputs    []string
-	Tools      []yamlfile.At[string]
-	Env, Pass  []string
+	// Outputs must be written, and Optional may be.
+	Outputs, Optional []string
+	Tools             []yamlfile.At[string]
+	Env, Pass         []string
 	// Unwatched is set by watch: false.
 	Unwatched bool
 	// Variables are the parameters that no axis sets, as the command's environment has them.
@@ -62,12 +63,25 @@ func readCommand(node *yamlfile.Node, keys *StageKeys, defaults Settings) (c *Co
 	if c.Pass, err = variableNames(list("pass", keys.Pass, defaults.Pass)); err != nil {
 		return nil, err
 	}
-	if _, outputs := Section(node, "outputs"); outputs == nil || outputs.Kind == yamlfile.Null {
+	if _, outputs := Section(node, "outputs"); (outputs == nil || outputs.Kind == yamlfile.Null) && keys.Optional == nil {
 		return nil, keys.Run.Errorf("the command has no outputs, so all that it writes would be thrown away").
 			Hintf("add outputs: [FILE], or outputs: [] if it only checks something")
 	}
-	c.Outputs, err = outputPatterns(keys.Outputs)
+	if c.Outputs, err = outputPatterns(keys.Outputs); err != nil {
+		return nil, err
+	}
+	c.Optional, err = outputPatterns(keys.Optional)
+	c.Outputs = slices.DeleteFunc(c.Outputs, func(pattern string) bool { return slices.Contains(c.Optional, pattern) })
 	return c, err
+}
+
+// Writes lists all the outputs, as a key and a lock have them.
+func (c *Command) Writes() []string {
+	writes := slices.Clip(c.Outputs)
+	for _, pattern := range c.Optional {
+		writes = append(writes, "/optional/"+pattern) // no output starts with a slash
+	}
+	return writes
 }
 
 func outputPatterns(declared []yamlfile.At[string]) ([]string, error) {

@@ -5,7 +5,7 @@ import "github.com/wug/wug/internal/yamlfile"
 // File declares the top-level keys of an experiment file.
 type File struct {
 	About
-	Axes     *yamlfile.Node        `json:"axes" help:"for each axis, its values: a range such as 1..10, a list, or {files: GLOB}"`
+	Axes     *yamlfile.Node        `json:"axes" help:"for each axis, its values: a range such as 1..10, a list, {files: GLOB}, {table: FILE} or {rows: …}"`
 	Defaults Settings              `json:"defaults" help:"settings for every stage that does not give its own"`
 	Stages   *yamlfile.Node        `json:"stages" required:"true" help:"the stages, by name"`
 	Private  []yamlfile.At[string] `json:"private" help:"stages, and files, folders or globs of inputs, that never leave this machine in a bundle, a page, a published copy or a push"`
@@ -14,13 +14,16 @@ type File struct {
 
 // StageKeys declares the keys of one stage.
 type StageKeys struct {
-	Uses    yamlfile.At[string]   `json:"uses" help:"the built-in stage to run"`
-	Run     yamlfile.At[string]   `json:"run" help:"in place of uses: a command, run in a folder that holds only its inputs"`
-	Inputs  *yamlfile.Node        `json:"inputs" help:"all that the stage reads: STAGE, STAGE/FILE, or a file, folder or glob; NAME: SOURCE renames one"`
-	Each    []yamlfile.At[string] `json:"each" help:"axes to run one task for each value of, besides those of the inputs"`
-	Gather  []yamlfile.At[string] `json:"gather" help:"axes of the inputs whose values one task sees together"`
-	Params  *yamlfile.Node        `json:"params" help:"the stage's parameters"`
-	Outputs []yamlfile.At[string] `json:"outputs" help:"the files, folders or globs that the command writes"`
+	Uses     yamlfile.At[string]   `json:"uses" help:"the built-in stage to run"`
+	Run      yamlfile.At[string]   `json:"run" help:"in place of uses: a command, run in a folder that holds only its inputs"`
+	Inputs   *yamlfile.Node        `json:"inputs" help:"all that the stage reads: STAGE, STAGE/FILE, STAGE/AXIS=VALUE, or a file, folder or glob; NAME: SOURCE renames one"`
+	Each     []yamlfile.At[string] `json:"each" help:"axes to run one task for each value of, besides those of the inputs"`
+	Gather   []yamlfile.At[string] `json:"gather" help:"axes of the inputs whose values one task sees together"`
+	Only     *yamlfile.Node        `json:"only" help:"the tasks to have, or to gather: values by axis, or a list of such maps"`
+	Except   *yamlfile.Node        `json:"except" help:"the tasks to leave out, named as under only"`
+	Params   *yamlfile.Node        `json:"params" help:"the stage's parameters"`
+	Outputs  []yamlfile.At[string] `json:"outputs" help:"the files, folders or globs that the command writes"`
+	Optional []yamlfile.At[string] `json:"optional" help:"outputs that a task may leave out; a task that reads only such a file then drops out"`
 	Settings
 }
 

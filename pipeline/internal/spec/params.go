@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/internal/yamlfile"
@@ -33,7 +35,7 @@ func (s *Stage) Takes(axis *Axis) (bool, error) {
 	}
 	if s.Uses != nil && !slices.Contains(names, axis.Name) {
 		for _, each := range s.Keys.Each {
-			if each.Value == axis.Name && axis.Files.Value == "" {
+			if each.Value == axis.Name && !axis.HasRows() {
 				return false, each.Errorf("axis %s would set nothing: %s has no such parameter", axis.Name, s.Uses.Name).Suggest(axis.Name, names)
 			}
 		}
@@ -51,7 +53,30 @@ func (s *Stage) Takes(axis *Axis) (bool, error) {
 	return true, nil
 }
 
-// Setting is a parameter that an axis sets.
+// TakesCell returns the parameter that a column of an axis's rows sets, or "" if a built-in has none.
+func (s *Stage) TakesCell(column string) (name string, err error) {
+	name = strings.Trim(notInName.ReplaceAllString(column, "_"), "_")
+	if stage.IsName(column) {
+		name = column
+	}
+	if s.Command != nil && (!stage.IsName(name) || strings.ContainsFunc(column, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })) {
+		return "", problem.Errorf("the column %q cannot name a variable of %s", column, s.Name).Hintf("begin its name with a letter, and use only those from a to z")
+	}
+	if s.Command != nil {
+		return name, s.Command.checkVariable(name)
+	}
+	for _, field := range yamlfile.Fields(s.Uses.Params) {
+		if strings.EqualFold(field.Name, name) {
+			return field.Name, nil
+		}
+	}
+	return "", nil
+}
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+
+// Setting is a parameter that an axis sets. If its Value is nil, the axis sets it only for
+// other tasks, and this one has the stage's own.
 type Setting struct {
 	Name  string
 	Value *yamlfile.Node
@@ -60,16 +85,15 @@ type Setting struct {
 // Params returns the parameters of the task whose axes set these, which are sorted by name.
 func (s *Stage) Params(byAxis []Setting) (Params, error) {
 	if s.Command != nil {
-		p := Params{Common: s.Command.params, ByAxis: make([]ledger.Pair, len(byAxis))}
-		for i, set := range byAxis {
-			p.ByAxis[i] = ledger.Pair{Name: set.Name, Value: set.Value.JSON()}
-		}
-		return p, nil
+		return s.Command.paramsWith(byAxis), nil
 	}
-	node := &yamlfile.Node{Place: s.Place, Kind: yamlfile.Map, Entries: slices.Clip(s.params)}
+	node := &yamlfile.Node{Place: s.Place, Kind: yamlfile.Map, Entries: slices.Clone(s.params)}
 	for _, set := range byAxis {
-		key := &yamlfile.Node{Place: set.Value.Place, Kind: yamlfile.String, Text: set.Name}
-		node.Entries = append(node.Entries, yamlfile.Entry{Key: key, Value: set.Value})
+		if set.Value != nil {
+			node.Entries = slices.DeleteFunc(node.Entries, func(e yamlfile.Entry) bool { return strings.EqualFold(e.Key.Text, set.Name) })
+			key := &yamlfile.Node{Place: set.Value.Place, Kind: yamlfile.String, Text: set.Name}
+			node.Entries = append(node.Entries, yamlfile.Entry{Key: key, Value: set.Value})
+		}
 	}
 	typed, all, err := decodeParams(s.Uses, node)
 	if err != nil {
@@ -131,4 +155,20 @@ func decodeParams(code *stage.Stage, node *yamlfile.Node) (typed any, all []ledg
 		all = append(all, ledger.Pair{Name: name, Value: string(value)})
 	}
 	return pointer.Elem().Interface(), ledger.SortPairs(all), nil
+}
+
+func (c *Command) paramsWith(byAxis []Setting) Params {
+	p := Params{Common: c.params, ByAxis: make([]ledger.Pair, 0, len(byAxis))}
+	for _, set := range byAxis {
+		if i := slices.IndexFunc(p.Common, func(own ledger.Pair) bool { return own.Name == set.Name }); i >= 0 {
+			if set.Value == nil {
+				p.ByAxis = append(p.ByAxis, p.Common[i])
+			}
+			p.Common = slices.Delete(slices.Clone(p.Common), i, i+1)
+		}
+		if set.Value != nil {
+			p.ByAxis = append(p.ByAxis, ledger.Pair{Name: set.Name, Value: set.Value.JSON()})
+		}
+	}
+	return p
 }

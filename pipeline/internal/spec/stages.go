@@ -19,10 +19,11 @@ type Stage struct {
 	// Index is the stage's position in Experiment.Stages.
 	Index int
 	// A stage either Uses code written in Go, or runs a Command.
-	Uses      *stage.Stage
-	Command   *Command
-	Resources Resources
-	Inputs    []Input
+	Uses         *stage.Stage
+	Command      *Command
+	Resources    Resources
+	Inputs       []Input
+	Only, Except []Choice
 	// Keys are as the file has them.
 	Keys StageKeys
 
@@ -75,6 +76,11 @@ func (e *Experiment) readStages(whole problem.Place, file *File, known []*stage.
 			return err
 		}
 	}
+	for _, axis := range e.Axes {
+		if err := axis.findWriter(e.byName); err != nil {
+			return err
+		}
+	}
 	for _, s := range stages {
 		if err := e.order(s, nil); err != nil {
 			return err
@@ -96,6 +102,12 @@ func (s *Stage) read(node *yamlfile.Node, defaults Settings, known []*stage.Stag
 	if s.compares, err = readCompares(cmp.Or(s.Keys.Compare, defaults.Compare)); err != nil {
 		return err
 	}
+	if s.Only, err = readChoices("only", s.Keys.Only); err != nil {
+		return err
+	}
+	if s.Except, err = readChoices("except", s.Keys.Except); err != nil {
+		return err
+	}
 	s.Resources = s.Keys.Resources.or(defaults.Resources)
 	switch uses, run := s.Keys.Uses.Value != "", strings.TrimSpace(s.Keys.Run.Value) != ""; {
 	case uses && run:
@@ -108,7 +120,7 @@ func (s *Stage) read(node *yamlfile.Node, defaults Settings, known []*stage.Stag
 	case !uses:
 		return problem.Errorf("stage %s does not say what to run", s.Name).Hintf("add run: COMMAND, or uses: NAME for a built-in stage")
 	}
-	for _, key := range []string{"outputs", "tools", "env", "pass", "shell", "watch"} {
+	for _, key := range []string{"outputs", "optional", "tools", "env", "pass", "shell", "watch"} {
 		if _, value := Section(node, key); value != nil {
 			return value.Errorf("%s is for a stage that runs a command, and %s uses a built-in one", key, s.Name).Hintf("remove it")
 		}
@@ -144,7 +156,13 @@ func (e *Experiment) order(s *Stage, readers []string) error {
 		return nil
 	}
 	s.Index, readers = visiting, append(readers, s.Name)
-	for _, input := range s.Inputs {
+	inputs := slices.Clip(s.Inputs)
+	for _, each := range s.Keys.Each {
+		if i := slices.IndexFunc(e.Axes, func(a *Axis) bool { return a.Name == each.Value }); i >= 0 {
+			inputs = append(inputs, Input{Place: each.Place, From: e.Axes[i].From})
+		}
+	}
+	for _, input := range inputs {
 		if input.From == nil {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/safefile"
 	"github.com/wug/wug/pipeline/internal/executor"
 	"github.com/wug/wug/pipeline/internal/ledger"
@@ -36,6 +37,7 @@ type plan struct {
 	Recipe  *ledger.Recipe
 	Command *spec.Command
 	Threads int
+	Cells   axisfolder.Cells
 	// Sets are the inputs, each once.
 	Sets  []*executor.Inputs
 	Tasks []plannedTask
@@ -56,7 +58,7 @@ func (e *Executor) writePlans(a *array) error {
 		first := el.requests[0].job
 		p := plan{
 			Store: e.local.Session.Dir(), Workplace: e.local.Workplace,
-			Recipe: first.Entry.Recipe, Command: first.Stage.Command, Threads: first.Stage.Resources.Threads,
+			Cells: first.Cells, Recipe: first.Entry.Recipe, Command: first.Stage.Command, Threads: first.Stage.Resources.Threads,
 		}
 		indices := map[*executor.Inputs]int{}
 		for _, r := range el.requests {

@@ -120,7 +120,7 @@ func (p *plan) jobs(ctx context.Context, known []*stage.Stage, log *eventLog) ([
 	jobs := make([]*executor.Job, len(p.Tasks))
 	for i, t := range p.Tasks {
 		job := &executor.Job{
-			Stage: s, Variables: t.Variables, Threads: p.Threads, Tell: log.follow(ctx, t.Key),
+			Stage: s, Cells: p.Cells, Variables: t.Variables, Threads: p.Threads, Tell: log.follow(ctx, t.Key),
 			Entry: &ledger.Entry{ID: t.ID, Key: t.Key, Recipe: p.Recipe, AxisParams: t.AxisParams},
 		}
 		for _, set := range t.Sets {
