@@ -56,12 +56,21 @@ func (b *bench) engineComparisons() []comparison {
 
 // sweepComparisons holds wug against itself, on all cores.
 func (b *bench) sweepComparisons() []comparison {
-	sweep := tool{name: "sweep", slow: true, run: []string{b.wug, "run"}}
-	small := &project{tool: sweep, label: "at 20,000:", tasks: b.scaled(20_000), scratch: b.scratch}
-	large := &project{tool: sweep, label: "wug", tasks: b.scaled(100_000), scratch: b.scratch}
+	sweep := func(shape, label string, tasks int) *project {
+		return &project{tool: tool{name: shape, slow: true, run: []string{b.wug, "run"}}, label: label, tasks: b.scaled(tasks), scratch: b.scratch}
+	}
+	small, large := sweep("sweep", "at 20,000:", 20_000), sweep("sweep", "wug", 100_000)
 	inLine := inLineWith(small.label, float64(large.tasks)/float64(small.tasks))
-	cold := engineRow("cold, 100,000 tasks", []*project{large, small}, (*project).cold, inLine)
-	idle := engineRow("nothing to do, 100,000 tasks", []*project{large, small}, (*project).nothingToDo, inLine.andUnder(3*time.Second))
+	rows := sweepRows("100,000 tasks", large, small, inLine, inLine.andUnder(3*time.Second))
+	ranged := sweep("sweep", "from a range:", 100_000)
+	asRange := inLineWith(ranged.label, 1)
+	rows = append(rows, sweepRows("100,000 tasks from a sheet", sweep("sheet", "wug", 100_000), ranged, asRange, asRange)...)
+	return append(rows, sweepRows("100,000 tasks from a stage", sweep("decided", "wug", 100_000), ranged, asRange, asRange)...)
+}
+
+func sweepRows(what string, wug, beside *project, whenCold, whenIdle target) []comparison {
+	cold := engineRow("cold, "+what, []*project{wug, beside}, (*project).cold, whenCold)
+	idle := engineRow("nothing to do, "+what, []*project{wug, beside}, (*project).nothingToDo, whenIdle)
 	cold.memory, idle.memory = true, true
 	for i := range idle.sides {
 		idle.sides[i].slow = false

@@ -32,7 +32,7 @@ func within(peer string, factor float64) target {
 	}}
 }
 
-// inLineWith holds wug against itself on a job that is growth times smaller.
+// inLineWith holds wug against itself on a job with growth times fewer tasks.
 func inLineWith(smaller string, growth float64) target {
 	const slack = 1.25
 	return target{fmt.Sprintf("time and memory per task within %gx", slack), smaller, func(large, small result) (string, bool) {

@@ -3,7 +3,7 @@
 # Each stage reads one key of params.yaml and appends a line to ran.log, so that
 # the harness can count the commands that really ran.
 set -euo pipefail
-tool=${1:?wug|libraries|sweep|dvc|snakemake|targets|make} n=${2:?N} dir=${3:?DIR}
+tool=${1:?wug|libraries|sweep|sheet|decided|dvc|snakemake|targets|make} n=${2:?N} dir=${3:?DIR}
 self=$(cd "$(dirname "$0")" && pwd)/peers.sh
 mkdir -p "$dir" && cd "$dir"
 printf 'size: 10\nrate: 0.1\ntitle: t0\nseeds: [%s]\n' "$(seq -s, "$n")" >params.yaml
@@ -60,6 +60,16 @@ sweep)
 	# names do not fit on the command line of cat.
 	bash "$self" wug "$n" .
 	printf '%s\n' 'echo "$1" >>"$RAN_LOG"' 'case $1 in prepare) f=data ;; train) f=train ;; *) f=all ;; esac' 'echo "$2" >$f.txt' >stage.sh
+	;;
+sheet)
+	bash "$self" sweep "$n" .
+	{ echo seed; seq "$n"; } >seeds.csv
+	sed -i 's|^  seed: .*|  seed: {table: seeds.csv}|' experiment.yaml
+	;;
+decided)
+	bash "$self" sweep "$n" .
+	sed -i 's|^  seed: .*|  seed: {table: list/seeds.csv}|' experiment.yaml
+	echo "  list: {run: '{ echo seed; seq $n; } >seeds.csv', outputs: [seeds.csv]}" >>experiment.yaml
 	;;
 dvc)
 	git init -q && dvc init -q

@@ -42,7 +42,8 @@ type match struct {
 
 // matches groups the files that a pattern covers into the values of a files axis, and names them.
 func (a *Axis) matches(pattern string, files []string) (matches []*match) {
-	ofFolders := strings.HasSuffix(a.Files.Value, "/")
+	// A plain data/ could only be one value, so it means the files in that folder.
+	ofFolders := strings.HasSuffix(a.Files.Value, "/") && glob.Base(pattern) != pattern
 	byPath := map[string]*match{}
 	for i, file := range files {
 		if ofFolders {
