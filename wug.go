@@ -13,6 +13,7 @@ import (
 	"github.com/wug/wug/stages/analysis/macros"
 	"github.com/wug/wug/stages/analysis/plot"
 	"github.com/wug/wug/stages/analysis/published"
+	"github.com/wug/wug/stages/analysis/stack"
 	"github.com/wug/wug/stages/analysis/summarise"
 	"github.com/wug/wug/stages/analysis/ttest"
 	"github.com/wug/wug/stages/howell"
@@ -47,6 +48,7 @@ func builtins() []builtin {
 		{"stages/howell/burst", []*stage.Stage{burst.Stage()}},
 		{"stages/analysis/ttest", []*stage.Stage{ttest.Stage()}},
 		{"stages/analysis/summarise", []*stage.Stage{summarise.Stage()}},
+		{"stages/analysis/stack", []*stage.Stage{stack.Stage()}},
 		{"stages/analysis/plot", []*stage.Stage{plot.Stage()}},
 		{"stages/analysis/macros", []*stage.Stage{macros.Stage()}},
 		{"stages/analysis/published", []*stage.Stage{published.Stage(), published.Replicate()}},

@@ -5,11 +5,11 @@ import "github.com/wug/wug/internal/csvfile"
 // column reads one column of a table, wherever each file has it.
 type column struct {
 	table  *Table
-	fields []csvfile.Field // by file
+	fields []field // by file
 }
 
 func (t *Table) column(name string) (column, error) {
-	c := column{table: t, fields: make([]csvfile.Field, len(t.files))}
+	c := column{table: t, fields: make([]field, len(t.files))}
 	// A file none of whose rows is selected need not have the column.
 	used := make([]bool, len(t.files))
 	for _, id := range t.rows {
@@ -23,7 +23,7 @@ func (t *Table) column(name string) (column, error) {
 			continue
 		}
 		var err error
-		if c.fields[i], err = f.Field(name); err != nil {
+		if c.fields[i], err = f.field(name); err != nil {
 			return column{}, err
 		}
 	}
@@ -33,7 +33,7 @@ func (t *Table) column(name string) (column, error) {
 // cell returns the text of a row, and how numbers are written there.
 func (c column) cell(row int) (string, csvfile.Notation) {
 	id := c.table.rows[row]
-	return c.table.files[id.file].At(c.fields[id.file], int(id.row))
+	return c.table.files[id.file].At(c.fields[id.file].Field, int(id.row))
 }
 
 func (c column) text(row int) string {
@@ -46,7 +46,7 @@ func (c column) number(row int) (float64, bool) {
 	return n.Number(text)
 }
 
-func (c column) isAxis(row int) bool { return c.fields[c.table.rows[row].file].Index < 0 }
+func (c column) field(row int) field { return c.fields[c.table.rows[row].file] }
 
 func (c column) isNumeric() bool {
 	for row := range c.table.rows {

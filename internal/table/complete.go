@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -17,8 +18,9 @@ type Roles struct {
 	IDs, Units []string
 }
 
-// LoadComplete is Load, NoteDoubts and Complete. It notes how many rows and units
-// it left out, and refuses to leave out a whole group. The table has at least one row.
+// LoadComplete is Load, NoteDoubts, CheckPooling and Complete. It notes how many
+// rows and units it left out, and refuses to leave out a whole group.
+// The table has at least one row.
 func (l *Loader) LoadComplete(s Source, r Roles, notef Notef) (*Table, error) {
 	selected, err := l.Load(s)
 	if err != nil {
@@ -29,19 +31,23 @@ func (l *Loader) LoadComplete(s Source, r Roles, notef Notef) (*Table, error) {
 	if err := l.noteDoubts(s, labels, apart, notef); err != nil {
 		return nil, err
 	}
+	used := slices.Concat(labels, slices.Sorted(maps.Keys(s.Where)))
+	if err := selected.CheckPooling(used, apart, notef); err != nil {
+		return nil, err
+	}
 	complete, err := selected.Complete(r.Numbers, labels)
 	if err != nil || complete.Len() == selected.Len() {
 		return complete, err
 	}
-	used := strings.Join(slices.Compact(slices.Concat(r.Numbers, labels)), " or ")
+	needed := strings.Join(slices.Compact(slices.Concat(r.Numbers, labels)), " or ")
 	if complete.Len() == 0 {
-		return nil, selected.Place(0).Errorf("every row lacks a value in %s", used)
+		return nil, selected.Place(0).Errorf("every row lacks a value in %s", needed)
 	}
 	lost, _, err := selected.lostGroups(complete, r.Groups)
 	if err != nil {
 		return nil, err
 	} else if len(lost) > 0 {
-		return nil, lost[0].NoValue(r.Groups, "every row lacks a value in "+used, FillOrLeaveOut)
+		return nil, lost[0].NoValue(r.Groups, "every row lacks a value in "+needed, FillOrLeaveOut)
 	}
 	var units int
 	if len(r.Units) > 0 {
@@ -49,23 +55,24 @@ func (l *Loader) LoadComplete(s Source, r Roles, notef Notef) (*Table, error) {
 			return nil, err
 		}
 	}
-	notef("left out %d of %d rows, for a missing value in %s%s", selected.Len()-complete.Len(), selected.Len(), used, LostUnits(len(lost), units))
+	notef("left out %d of %d rows, for a missing value in %s%s", selected.Len()-complete.Len(), selected.Len(), needed, LostUnits(len(lost), units))
 	return complete, nil
 }
 
 // lostGroups returns the groups that have no row in kept, and how many groups
 // there were. Rows that lack a label are no group.
 func (t *Table) lostGroups(kept *Table, columns []string) (lost []Group, all int, err error) {
-	groups, err := t.GroupBy(columns...)
+	labelled, err := t.Complete(nil, columns)
+	if err != nil || labelled.Len() == 0 {
+		return nil, 0, err
+	}
+	groups, err := labelled.GroupBy(columns...)
 	// A selection keeps the order of the files and of their rows.
 	isKept := func(id rowID) bool {
 		_, found := slices.BinarySearchFunc(kept.rows, id, rowID.compare)
 		return found
 	}
 	for _, g := range groups {
-		if slices.Contains(g.Labels, "") {
-			continue
-		}
 		if all++; !slices.ContainsFunc(g.rows, isKept) {
 			lost = append(lost, g)
 		}

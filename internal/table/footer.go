@@ -26,7 +26,7 @@ type footer struct {
 func (t *Table) checkFooters(apart []string, notef Notef) error {
 	footers, noted := map[*csvfile.File][]footer{}, false
 	for _, id := range t.rows {
-		f, row := t.files[id.file], int(id.row)
+		f, row := t.files[id.file].File, int(id.row)
 		if row < len(f.Lines)-footerRows {
 			continue
 		}

@@ -56,16 +56,23 @@ func (t *Table) Levels(name string) ([]string, error) {
 
 // Where returns the rows that hold, in each given column, one of its values.
 // A number that is no label there matches as a number. A value that no row has
-// is an error, as is a selection of no rows.
+// is an error, as is a selection of no rows, or the loss of a baseline for no
+// other reason than that it lacks a column.
 func (t *Table) Where(conditions map[string][]string) (*Table, error) {
 	if len(conditions) == 0 {
 		return t, nil
 	}
 	names := slices.Sorted(maps.Keys(conditions))
-	rejected := make([]bool, t.Len())
+	rejected, lacked := make([]bool, t.Len()), map[int]string{}
 	for _, name := range names {
-		if err := t.reject(rejected, name, conditions[name]); err != nil {
+		if err := t.reject(rejected, lacked, name, conditions[name]); err != nil {
 			return nil, err
+		}
+	}
+	for _, row := range slices.Sorted(maps.Keys(lacked)) {
+		if !rejected[row] {
+			return nil, t.lacks(row, lacked[row], "where would leave it out").
+				Hintf(`keep it by adding "" to the values of %s, or %s`, lacked[row], t.fileOf(row).howToLeaveOut())
 		}
 	}
 	kept := t.Filter(func(row int) bool { return !rejected[row] })
@@ -76,8 +83,9 @@ func (t *Table) Where(conditions map[string][]string) (*Table, error) {
 	return kept, nil
 }
 
-// reject marks the rows that have none of the values in a column.
-func (t *Table) reject(rejected []bool, name string, values []string) error {
+// reject marks the rows that have none of the values in a column. Those that
+// lack the column it enters in lacked instead, under the column's name.
+func (t *Table) reject(rejected []bool, lacked map[int]string, name string, values []string) error {
 	c, err := t.column(name)
 	if err != nil {
 		return err
@@ -94,7 +102,13 @@ func (t *Table) reject(rejected []bool, name string, values []string) error {
 		}
 	}
 	for row, level := range l.ofRow {
-		rejected[row] = rejected[row] || !wanted[level]
+		switch {
+		case wanted[level]:
+		case c.field(row).isLacked:
+			lacked[row] = name
+		default:
+			rejected[row] = true
+		}
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (c column) identities(numeric bool) func(row int) string {
 		switch label := c.label(row); {
 		case numeric && csvfile.IsMissingNumber(label):
 			return ""
-		case c.isAxis(row): // no program respelt it, so 1 and 1.0 are two tasks
+		case c.field(row).isAxis: // no program respelt it, so 1 and 1.0 are two tasks
 			return label
 		default:
 			return identity(label)

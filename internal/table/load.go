@@ -40,13 +40,18 @@ func (l *Loader) Load(s Source) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := make([]*csvfile.File, len(inputs))
+	files := make([]file, len(inputs))
 	for i, in := range inputs {
-		if files[i], err = l.read(in); err != nil {
+		files[i].plainPath = in.plainPath
+		if files[i].File, err = l.read(in); err != nil {
 			return nil, err
 		}
 	}
-	t := stack(files)
+	var sheets axisfolder.Cells
+	if gathered, ok := l.in.(axisfolder.Gathered); ok {
+		sheets = gathered.Cells()
+	}
+	t := stack(files, sheets)
 	if t.Len() == 0 {
 		return nil, t.origin().Errorf("there are no rows below the header")
 	}
@@ -166,7 +171,7 @@ func choose(inputs []input, data string) ([]input, error) {
 	tables := plainPaths(matching(inputs, input.isTable))
 	if len(tables) == 0 {
 		return nil, problem.Errorf("there is no CSV file among the inputs").
-			Hintf("add one, or the stage that writes it, to this stage's inputs")
+			Hintf("add one, or the stage that writes it, to this stage's inputs; if that stage is there, it has no tasks or none wrote a table")
 	}
 	if data == "" {
 		return nil, problem.Errorf("the only CSV files among the inputs are hidden, or left by an editor").

@@ -62,7 +62,7 @@ func TestSourceFaults(t *testing.T) {
 		`did you mean "seed"?`:                {"evaluate", where{"sead": {"2"}}},
 		`no row has "3" in column "seed"`:     {"evaluate", where{"seed": {"2", "3"}}},
 		"no row meets":                        {"evaluate", where{"seed": {"2"}, "x": {"c"}}},
-		`raw/p1.csv:1: there is no column`:    {"**/*.csv", where{"seed": {"2"}}},
+		`raw/p1.csv: this file has no seed`:   {"**/*.csv", where{"seed": {"2"}}},
 	} {
 		_, err := NewLoader(study()).Load(source)
 		checkProblem(t, err, want)

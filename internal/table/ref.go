@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/wug/wug/internal/csvfile"
@@ -51,9 +52,9 @@ func (l *Loader) Row(s Source) (*Table, error) {
 		return t, err
 	}
 	fault := t.origin().Errorf("%d rows match, and one is needed", t.Len())
-	for _, name := range t.Columns() {
+	for _, name := range t.AllColumns() {
 		if levels, err := t.Levels(name); err == nil && len(levels) > 1 {
-			return nil, fault.Hintf("they differ in %s: add to where, for instance, %s: %s", name, name, levels[0])
+			return nil, fault.Hintf("they differ in %s: add to where, for instance, %s: %s", name, name, cmp.Or(levels[0], `""`))
 		}
 	}
 	return nil, fault.Hintf("they are alike in every column: remove the repeats")

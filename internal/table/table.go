@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/csvfile"
 	"github.com/wug/wug/internal/problem"
 )
@@ -15,7 +16,7 @@ import (
 // the tables made from it share its cells. Its methods take a column's name in
 // any letter case.
 type Table struct {
-	files []*csvfile.File
+	files []file
 	rows  []rowID
 }
 
@@ -31,12 +32,13 @@ func Parse(name string, data []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return stack([]*csvfile.File{f}), nil
+	return stack([]file{{File: f}}, nil), nil
 }
 
-func stack(files []*csvfile.File) *Table {
-	total := 0
-	for _, f := range files {
+func stack(files []file, sheets axisfolder.Cells) *Table {
+	total, columns := 0, addedTo(files, sheets)
+	for i, f := range files {
+		files[i].added = columns
 		total += len(f.Lines)
 	}
 	t := &Table{files: files, rows: make([]rowID, 0, total)}
@@ -86,10 +88,13 @@ func (t *Table) Texts(name string) ([]string, error) {
 }
 
 // Numbers returns a column's values, with NaN for a missing one, and 1 and 0
-// for true and false. Any other text is an error.
+// for true and false. Any other text is an error, as is a baseline that lacks the column.
 func (t *Table) Numbers(name string) ([]float64, error) {
 	c, err := t.column(name)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.refuseBaselines(name); err != nil {
 		return nil, err
 	}
 	values := make([]float64, t.Len())
@@ -112,6 +117,7 @@ func (t *Table) IsNumeric(name string) bool {
 
 // Complete returns the rows that have a value in every given column: a number
 // in each of numbers, and anything but an empty cell or NA in each of labels.
+// A baseline needs no label for an axis that it lacks: see CheckPooling.
 // The difference in Len is the count of rows left out, which stages report.
 func (t *Table) Complete(numbers, labels []string) (*Table, error) {
 	missing := make([]bool, t.Len())
@@ -131,6 +137,9 @@ func (t *Table) Complete(numbers, labels []string) (*Table, error) {
 		}
 		numeric := c.isNumeric()
 		for row := range missing {
+			if c.field(row).isLacked {
+				continue
+			}
 			text := c.text(row)
 			missing[row] = missing[row] || csvfile.IsMissing(text) || numeric && csvfile.IsMissingNumber(text)
 		}

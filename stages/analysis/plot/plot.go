@@ -51,6 +51,9 @@ func (f Figure) write(name string, tables *table.Loader, out stage.IO) error {
 	}
 	var placeholders []string
 	for _, column := range slices.Sorted(maps.Keys(f.Nth)) {
+		if err := t.RefuseBaselines(column); err != nil {
+			return err
+		}
 		groups, err := t.GroupBy(column)
 		if err != nil {
 			return err
@@ -64,11 +67,14 @@ func (f Figure) write(name string, tables *table.Loader, out stage.IO) error {
 		t = groups[n-1].Table
 		placeholders = append(placeholders, "{"+column+"}", groups[n-1].Labels[0])
 	}
+	notef := analysis.NotesOn(out, name)
+	if err := f.checkBaselines(t, notef); err != nil {
+		return err
+	}
 	figure, err := figures.Draw(t, filledIn(f.Description, strings.NewReplacer(placeholders...)))
 	if err != nil {
 		return err
 	}
-	notef := analysis.NotesOn(out, name)
 	if err := tables.NoteDoubts(f.Source, f.LabelColumns(), notef); err != nil {
 		return err
 	}
@@ -80,6 +86,18 @@ func (f Figure) write(name string, tables *table.Loader, out stage.IO) error {
 		out.WriteFile(name+".svg", figure.SVG),
 		out.WriteFile(name+".png", figure.PNG),
 	)
+}
+
+// checkBaselines lets a baseline lack only the unit, since an empty label has no
+// place on a scale or in a legend.
+func (f Figure) checkBaselines(t *table.Table, notef table.Notef) error {
+	withoutUnit := f.Description
+	withoutUnit.Unit = nil
+	placing := withoutUnit.LabelColumns()
+	if err := t.RefuseBaselines(placing...); err != nil {
+		return err
+	}
+	return t.CheckPooling(slices.Concat(f.Unit, slices.Sorted(maps.Keys(f.Where))), placing, notef)
 }
 
 func filledIn(d figures.Description, values *strings.Replacer) figures.Description {
