@@ -18,7 +18,6 @@ import (
 
 	"github.com/wug/wug/internal/testenv"
 	"github.com/wug/wug/pipeline"
-	"github.com/wug/wug/pipeline/stage"
 )
 
 const lockName = "experiment.lock"
@@ -174,13 +173,11 @@ func (tg target) reproducePart(t *testing.T, experiment string) {
 	if last == "" {
 		t.Fatal("the lock has no task of a stage called train with seed=1")
 	}
-	flags := []string{"--stage", "train"}
-	for folder := range strings.SplitSeq(last, "/") {
-		if axis, value, ok := stage.ParseAxisFolder(folder); ok && (axis == "seed" || tg.name != plain.name || testing.Short()) {
-			flags = append(flags, "--set", axis+"=["+value+"]")
-		}
+	tasks := "train/seed=1"
+	if tg.name != plain.name || testing.Short() {
+		tasks = last
 	}
-	got := parseLock(t, tg.run(t, experiment, flags...))
+	got := parseLock(t, tg.run(t, experiment, "--stage", tasks))
 	if got[last] == nil {
 		t.Errorf("%s did not run", last)
 	}

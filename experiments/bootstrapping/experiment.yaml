@@ -115,37 +115,15 @@ stages:
     inputs: [target.yaml, tables]
     params: {claims: target.yaml}
 
-  # The method "evidence" without each of its parts, on six seeds. A stage takes all of an
-  # axis's values, so these name their seeds. The splits and "nothing" are those above, reused.
-  split1: &split {uses: tourigny/split, inputs: [grammar], params: {seed: 1}}
-  split2: {<<: *split, params: {seed: 2}}
-  split3: {<<: *split, params: {seed: 3}}
-  split4: {<<: *split, params: {seed: 4}}
-  split5: {<<: *split, params: {seed: 5}}
-  split6: {<<: *split, params: {seed: 6}}
-  ablate1: &ablate {uses: tourigny/train, each: [without], inputs: [grammar, split: split1], params: {seed: 1, method: evidence}}
-  ablate2: {<<: *ablate, inputs: [grammar, split: split2], params: {seed: 2, method: evidence}}
-  ablate3: {<<: *ablate, inputs: [grammar, split: split3], params: {seed: 3, method: evidence}}
-  ablate4: {<<: *ablate, inputs: [grammar, split: split4], params: {seed: 4, method: evidence}}
-  ablate5: {<<: *ablate, inputs: [grammar, split: split5], params: {seed: 5, method: evidence}}
-  ablate6: {<<: *ablate, inputs: [grammar, split: split6], params: {seed: 6, method: evidence}}
-  score1: {uses: tourigny/evaluate, inputs: [grammar, split: split1, train: ablate1], params: {seed: 1}}
-  score2: {uses: tourigny/evaluate, inputs: [grammar, split: split2, train: ablate2], params: {seed: 2}}
-  score3: {uses: tourigny/evaluate, inputs: [grammar, split: split3, train: ablate3], params: {seed: 3}}
-  score4: {uses: tourigny/evaluate, inputs: [grammar, split: split4, train: ablate4], params: {seed: 4}}
-  score5: {uses: tourigny/evaluate, inputs: [grammar, split: split5, train: ablate5], params: {seed: 5}}
-  score6: {uses: tourigny/evaluate, inputs: [grammar, split: split6, train: ablate6], params: {seed: 6}}
+  # The method "evidence" without each of its parts, on six seeds. Those without "nothing"
+  # are the networks of train, reused.
+  ablate: {uses: tourigny/train, inputs: [grammar, split], each: [without], only: {seed: 1..6}, params: {method: evidence}}
+  score: {uses: tourigny/evaluate, inputs: [grammar, split, ablate]}
 
   tables-ablations:
     uses: summarise
-    inputs: &ablated # a folder called seed=N becomes a column
-      - seed=1: score1/scores.csv
-      - seed=2: score2/scores.csv
-      - seed=3: score3/scores.csv
-      - seed=4: score4/scores.csv
-      - seed=5: score5/scores.csv
-      - seed=6: score6/scores.csv
-    gather: [without]
+    inputs: [score/scores.csv]
+    gather: [seed, without]
     params:
       tables:
         ablations: &ablation
@@ -162,8 +140,8 @@ stages:
 
   figures-ablations:
     uses: plot
-    inputs: *ablated
-    gather: [without]
+    inputs: [score/scores.csv]
+    gather: [seed, without]
     params:
       figures:
         ablations:

@@ -1,6 +1,5 @@
 # How far do the choices that Tourigny (2010) leaves open matter? Each is changed
-# alone, on the first 12 seeds of the experiment in the folder above. This is an
-# experiment of its own because all stages of one share the values of an axis.
+# alone, on the first 12 seeds of the experiment in the folder above.
 
 title: The open choices of Tourigny (2010)
 authors: [The wug authors]
@@ -8,34 +7,29 @@ license: MIT
 
 axes:
   seed: 1..12
+  choice: # each stage with this axis under "each" takes the parameters that are its own
+    paths: [grammar]
+    rows:
+      default: &default {grammar: ../grammar.yaml}
+      # The context units start each sentence at 0, not 0.5.
+      context 0: {<<: *default, initial_context: 0}
+      # The untrained words keep their initial weights. The networks are the default's, reused.
+      initial weights: {<<: *default, untrained: initial}
+      # Eight copies of each intransitive move and draw sentence.
+      eight copies: {grammar: eight-copies.yaml}
+      # "The" is drawn again in each epoch.
+      determiners redrawn: {<<: *default, determiners: each_epoch}
 
 stages:
-  grammar: {uses: tourigny/grammar, inputs: [../grammar.yaml]}
+  grammar: {uses: tourigny/grammar, each: [choice]}
   split: {uses: tourigny/split, inputs: [grammar], each: [seed]}
-  train: &train {uses: tourigny/train, inputs: [grammar, split]}
-  default: &evaluate {uses: tourigny/evaluate, inputs: [grammar, split, train]}
-
-  # The context units start each sentence at 0, not 0.5.
-  train-context: {<<: *train, params: {initial_context: 0}}
-  context: {<<: *evaluate, inputs: [grammar, split, train-context]}
-
-  # The untrained words keep their initial weights.
-  baseline: {<<: *evaluate, params: {untrained: initial}}
-
-  # Eight copies of each intransitive move and draw sentence.
-  grammar-copies: {uses: tourigny/grammar, inputs: [eight-copies.yaml]}
-  split-copies: {uses: tourigny/split, inputs: [grammar-copies], each: [seed]}
-  train-copies: {<<: *train, inputs: [grammar-copies, split-copies]}
-  copies: {<<: *evaluate, inputs: [grammar-copies, split-copies, train-copies]}
-
-  # "The" is drawn again in each epoch.
-  train-determiners: {<<: *train, params: {determiners: each_epoch}}
-  determiners: {<<: *evaluate, inputs: [grammar, split, train-determiners]}
+  train: {uses: tourigny/train, inputs: [grammar, split], each: [choice]}
+  evaluate: {uses: tourigny/evaluate, inputs: [grammar, split, train], each: [choice]}
 
   # Each network's effects, under each choice.
-  replicate-default: &replicate
+  replicate:
     uses: replicate
-    inputs: [../published.yaml, default]
+    inputs: [../published.yaml, evaluate]
     gather: [seed]
     params:
       size: 3
@@ -45,20 +39,11 @@ stages:
         table-4-2: &table {data: scores.csv, where: {category: verb}, paired: [selftrained, untrained], by: group}
         table-4-3: {<<: *table, where: {category: noun, context: ambiguous}}
         table-4-4: {<<: *table, where: {category: noun, context: unambiguous}}
-  replicate-context: {<<: *replicate, inputs: [../published.yaml, context]}
-  replicate-baseline: {<<: *replicate, inputs: [../published.yaml, baseline]}
-  replicate-copies: {<<: *replicate, inputs: [../published.yaml, copies]}
-  replicate-determiners: {<<: *replicate, inputs: [../published.yaml, determiners]}
 
-  # An input named AXIS=VALUE gives its rows that column, as a gathered axis does.
   summaries:
     uses: summarise
-    inputs: &choices
-      - choice=default: replicate-default
-      - choice=context 0: replicate-context
-      - choice=initial weights: replicate-baseline
-      - choice=eight copies: replicate-copies
-      - choice=determiners redrawn: replicate-determiners
+    inputs: [replicate]
+    gather: [choice]
     params:
       tables:
         effects:
@@ -78,7 +63,8 @@ stages:
 
   tests:
     uses: ttest
-    inputs: *choices
+    inputs: [replicate]
+    gather: [choice]
     params:
       tables:
         changes:
@@ -95,7 +81,8 @@ stages:
 
   figures:
     uses: plot
-    inputs: *choices
+    inputs: [replicate]
+    gather: [choice]
     params:
       figures:
         choices:
