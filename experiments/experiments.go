@@ -15,7 +15,8 @@ import (
 
 // The patterns leave out results/, which a run in the source tree leaves here.
 //
-//go:embed */*.yaml */experiment.lock */*.py */data/*.csv */choices/*.yaml */choices/experiment.lock
+//go:embed */*.yaml */experiment.lock */*.py */*.R */*.csv */*.fasta
+//go:embed */data */reads */choices/*.yaml */choices/experiment.lock
 var shipped embed.FS
 
 // attributes keeps git from changing line endings, and with them digests.

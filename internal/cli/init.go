@@ -13,9 +13,11 @@ import (
 func newInit() *cobra.Command {
 	names := strings.Join(experiments.Names(), ", ")
 	return &cobra.Command{
-		Use:     "init NAME [DIR]",
-		Short:   "Write a copy of an experiment that ships with wug",
-		Long:    "Write a copy of a shipped experiment into DIR, or the current folder.\nThe names are: " + names + ".\nblank is a small study to start your own from; the others rerun or extend a paper.",
+		Use:   "init NAME [DIR]",
+		Short: "Write a copy of an experiment that ships with wug",
+		Long: "Write a copy of a shipped experiment into DIR, or the current folder.\nThe names are: " + names + ".\n" +
+			"blank, sample-sheet, model-selection and participants are small studies to start your own from;\n" +
+			"the others rerun or extend a paper.",
 		Example: "  wug init blank study\n  wug init tourigny2010 thesis",
 		Args:    takes(0, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
