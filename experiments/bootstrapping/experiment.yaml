@@ -115,8 +115,8 @@ stages:
     inputs: [target.yaml, tables]
     params: {claims: target.yaml}
 
-  # The method "evidence" without each of its parts, on six seeds. Those without "nothing"
-  # are the networks of train, reused.
+  # The method "evidence" without each of its parts, on six seeds. Where nothing is left out,
+  # the network of train is reused.
   ablate: {uses: tourigny/train, inputs: [grammar, split], each: [without], only: {seed: 1..6}, params: {method: evidence}}
   score: {uses: tourigny/evaluate, inputs: [grammar, split, ablate]}
 
