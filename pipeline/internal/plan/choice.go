@@ -106,6 +106,7 @@ func (p *Plan) findFilter(s *Stage) (err error) {
 }
 
 // findChoices refuses a value that an axis does not have, since a misspelt one would change the sample.
+// A range only has to meet the axis, so that a trial run with fewer seeds needs no other edit.
 func (p *Plan) findChoices(s *Stage, declared []spec.Choice, axes []*Axis) (choices []Choice, err error) {
 	known := map[*Axis]map[string]bool{}
 	for _, named := range declared {
@@ -125,8 +126,9 @@ func (p *Plan) findChoices(s *Stage, declared []spec.Choice, axes []*Axis) (choi
 				}
 			}
 			clause := Clause{axis, map[string]bool{}}
+			meets := listed.Range != nil && slices.ContainsFunc(listed.Listed, func(v *yamlfile.Node) bool { return known[axis][v.Text] })
 			for _, value := range listed.Listed {
-				if clause.Values[value.Text] = true; axis.Writer == nil && !known[axis][value.Text] {
+				if clause.Values[value.Text] = true; axis.Writer == nil && !meets && !known[axis][value.Text] {
 					return nil, value.Errorf("axis %s has no value %q", axis.Name, value.Text).Suggest(value.Text, slices.Collect(maps.Keys(known[axis])))
 				}
 			}

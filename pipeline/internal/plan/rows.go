@@ -144,6 +144,7 @@ func (p *Plan) findPaths(a *Axis) error {
 		if column < 0 {
 			return name.Errorf("axis %s has no column %q, besides the one that names its values", a.Name, name.Value).Suggest(name.Value, a.columnNames())
 		}
+		a.Columns[column].Value = name.Value // commands spell it as the experiment does, whatever the sheet's case
 		for _, row := range a.Rows {
 			cell := row.Cell(column)
 			if cell == nil || cell.Kind == yamlfile.Null || csvfile.IsMissing(cell.Text) {

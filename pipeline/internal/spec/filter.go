@@ -29,6 +29,7 @@ func readChoices(key string, node *yamlfile.Node) (choices []Choice, err error) 
 		var choice Choice
 		for _, d := range declared {
 			values := &Axis{Name: d.Key.Text, Place: d.Key.Place}
+			values.Range, _ = readRange(d.Value) // checkSizes has seen any error
 			for _, value := range items(d.Value) {
 				if err := values.add(value); err != nil {
 					return nil, err
