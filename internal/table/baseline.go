@@ -11,11 +11,6 @@ import (
 // Its empty cell is a label like any other, so it is never left out as missing.
 // The checks here keep it from being pooled with other files, or lost, unawares.
 
-// firstLacking returns the first row that lacks the column, or -1.
-func (c column) firstLacking() int {
-	return slices.IndexFunc(c.table.rows, func(id rowID) bool { return c.fields[id.file].isLacked })
-}
-
 func (t *Table) fileOf(row int) file { return t.files[t.rows[row].file] }
 
 // lacks starts an error about a baseline's row.
@@ -47,7 +42,7 @@ func (t *Table) RefuseBaselines(names ...string) error {
 }
 
 func (c column) refuseBaselines(name string) error {
-	row := c.firstLacking()
+	row := slices.IndexFunc(c.table.rows, func(id rowID) bool { return c.fields[id.file].isLacked })
 	if row < 0 {
 		return nil
 	}
@@ -66,34 +61,43 @@ func (t *Table) CheckPooling(used, apart []string, notef Notef) error {
 	if err != nil {
 		return err
 	}
-	var doubt *problem.Error
-	for _, g := range groups {
-		for i, name := range slices.Concat(used, t.files[0].byAxis) {
-			c, err := g.column(name)
-			if err != nil {
-				continue // reported wherever the column is read
-			}
-			row := c.firstLacking()
-			if row < 0 {
-				continue
-			}
-			baseline := g.fileOf(row)
-			other := slices.IndexFunc(g.rows, func(id rowID) bool {
-				f := t.files[id.file]
-				return f.plainPath != baseline.plainPath || !slices.Equal(f.Axes, baseline.Axes)
-			})
-			if other < 0 {
-				break
-			}
-			if i < len(used) {
-				return g.lacks(row, name, "would be pooled with "+g.Place(other).File).
-					Hintf("keep it apart by the column %s, or %s", cmp.Or(baseline.fileColumn, name), baseline.howToLeaveOut())
-			}
-			doubt = cmp.Or(doubt, g.lacks(row, name, "is pooled with "+g.Place(other).File))
+	for _, name := range used {
+		c, err := t.column(name)
+		if err != nil {
+			return err
+		}
+		if row, other, ok := c.pooled(groups); ok {
+			f := t.fileOf(row)
+			return t.lacks(row, name, "would be pooled with "+t.Place(other).File).
+				Hintf("keep it apart by the column %s (in a t-test, with all: false), or %s", cmp.Or(f.fileColumn, name), f.howToLeaveOut())
 		}
 	}
-	if doubt != nil {
-		notef("%v", doubt)
+	for _, name := range t.files[0].byAxis {
+		c, err := t.column(name)
+		if err != nil {
+			continue // a fault in a column that nobody reads
+		}
+		if row, other, ok := c.pooled(groups); ok {
+			notef("%v", t.lacks(row, name, "is pooled with "+t.Place(other).File))
+			break
+		}
 	}
 	return nil
+}
+
+// pooled finds a row that lacks the column, and one of another kind of file in its group.
+func (c column) pooled(groups []Group) (row, other int, ok bool) {
+	for _, g := range groups {
+		i := slices.IndexFunc(g.Rows, func(row int) bool { return c.field(row).isLacked })
+		if i < 0 {
+			continue
+		}
+		baseline := g.fileOf(i)
+		for _, other := range g.Rows {
+			if f := c.table.fileOf(other); f.plainPath != baseline.plainPath || !slices.Equal(f.Axes, baseline.Axes) {
+				return g.Rows[i], other, true
+			}
+		}
+	}
+	return 0, 0, false
 }

@@ -47,16 +47,29 @@ func (l *Loader) Load(s Source) (*Table, error) {
 			return nil, err
 		}
 	}
-	var sheets axisfolder.Cells
-	if gathered, ok := l.in.(axisfolder.Gathered); ok {
-		sheets = gathered.Cells()
-	}
-	t := stack(files, sheets)
+	t := stack(files, sheetsOf(l.in))
 	if t.Len() == 0 {
 		return nil, t.origin().Errorf("there are no rows below the header")
 	}
 	return t.Where(s.Where)
 }
+
+func sheetsOf(in fs.FS) axisfolder.Cells {
+	if gathered, ok := in.(axisfolder.Gathered); ok {
+		return gathered.Cells()
+	}
+	return nil
+}
+
+// Narrow returns some of a task's inputs with the sheets that came with them all.
+func Narrow(all, some fs.FS) fs.FS { return withSheets{some, sheetsOf(all)} }
+
+type withSheets struct {
+	fs.FS
+	sheets axisfolder.Cells
+}
+
+func (w withSheets) Cells() axisfolder.Cells { return w.sheets }
 
 func (l *Loader) list() error {
 	if l.inputs != nil {

@@ -52,6 +52,7 @@ func (s sample) named(c conclusion) map[string]float64 {
 // replication is a paper's analysis, repeated on each unit and on each rerun.
 type replication struct {
 	ReplicateParams
+	in            fs.FS
 	paper         *paper
 	cited         []citation
 	files         map[string]fstest.MapFS // by unit
@@ -59,7 +60,7 @@ type replication struct {
 }
 
 func newReplication(ctx context.Context, task *stage.Task[ReplicateParams], p *paper) (*replication, error) {
-	r := &replication{ReplicateParams: task.Params, paper: p, cited: task.Params.citations(p)}
+	r := &replication{ReplicateParams: task.Params, paper: p, in: task.In, cited: task.Params.citations(p)}
 	units, err := r.readUnits(task.In)
 	if err != nil {
 		return nil, err
@@ -127,7 +128,7 @@ func (r *replication) analyse(ctx context.Context, units []string, notef table.N
 	for _, unit := range units {
 		maps.Copy(in, r.files[unit])
 	}
-	tested := inmemory.Run(ctx, ttest.Stage(), ttest.Params{Tables: r.Tables}, in)
+	tested := inmemory.Run(ctx, ttest.Stage(), ttest.Params{Tables: r.Tables}, table.Narrow(r.in, in))
 	for _, note := range tested.Notes {
 		notef("%s", note)
 	}

@@ -29,6 +29,12 @@ func (a *tester) compareLevels(groups []table.Group) (table.Output, error) {
 	}
 	for _, g := range groups {
 		rows := c.levelOf.Partition(g.Rows)
+		// A baseline that by sets apart, at a single level, would be in no test.
+		if len(rows) == 1 && slices.Contains(g.Labels, "") {
+			if err := g.RefuseBaselines(a.By...); err != nil {
+				return output, err
+			}
+		}
 		for level, label := range c.levels {
 			if level == c.reference {
 				continue
