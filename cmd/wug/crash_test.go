@@ -23,21 +23,27 @@ var (
 )
 
 // crashStudy has folders, outputs whose names depend on a parameter, a
-// checkpoint, a log, a gather and a built-in stage.
+// checkpoint, a log, a gather and a built-in stage. The scale also decides which
+// optional outputs there are, and the values of two axes: none, for a scale of 3.
 func crashStudy(seeds, scale int) string {
 	return fmt.Sprintf(`axes:
   seed: 1..%d
+  kind: {rows: {near: {shift: 0}, far: {shift: 9}}}
+  part: {files: "draw/parts/[12]/"}
+  best: {table: all/best.csv}
 stages:
   draw:
     each: [seed]
     params: {scale: %d}
     outputs: [x.csv, parts]
+    optional: [odd]
     run: |
       : > "$WUG_CHECKPOINT/seed=$seed,scale=$scale"
       echo "drawing $seed"
       mkdir -p "parts/$scale"
       seq "$seed" 3000 > "parts/$scale/n"
       printf 'x\n%%s\n%%s\n' "$seed" $((seed * scale + 1)) > x.csv
+      [ $(((seed + scale) %% 2)) = 0 ] || echo "$seed" > odd
   sum:
     inputs: [draw]
     outputs: [sum]
@@ -45,8 +51,13 @@ stages:
   all:
     inputs: [sum]
     gather: [seed]
-    outputs: [all]
-    run: cat sum/*/sum > all
+    params: {scale: %[2]d}
+    outputs: [all, best.csv]
+    run: cat sum/*/sum > all; { echo name,rate; seq -f "%%g,$scale" "$scale" 2; } > best.csv
+  odd: {inputs: [draw/odd], outputs: [odd], run: cp draw/odd .}
+  lines: {each: [part], only: {seed: 1..2}, outputs: [n], run: 'wc -l "$WUG_FILE_part/n" > n'}
+  refit: {each: [best, kind], except: {best: 2, kind: far}, inputs: [sum/seed=1], outputs: [fit], run: echo $rate $shift | cat - sum/sum > fit}
+  last: {inputs: [odd, lines, refit], gather: [seed, part, best, kind], outputs: [list], run: 'find . -type f ! -name list | sort > list'}
   means:
     uses: summarise
     inputs: [draw/x.csv]

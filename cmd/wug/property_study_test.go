@@ -15,13 +15,18 @@ import (
 
 // witness is every random stage's command. It writes down all that it can see,
 // so the test's idea of a task's inputs owes nothing to wug's keys. Its output
-// "fine" depends on all of that, and "coarse" seldom changes.
-const witness = `view=$(echo "version %s ${WUG_FILE_who-} ${seed-} ${who-} ${p-}"; cat "$WUG_PARAMS"
+// "fine" depends on all of that, and "coarse" seldom changes. The bits of "fine" decide
+// whether there is a "maybe", and the values that it gives an axis: none, one or two.
+const witness = `view=$(echo "version %s ${WUG_FILE_who-} ${WUG_FILE_dir-} ${WUG_FILE_part-} ${seed-} ${who-} ${p-} ${cell-} ${file-} ${weight-}"; cat "$WUG_PARAMS"
 find . -type f | sort | while read -r f; do [ -x "$f" ] && echo x; read -r text < "$f"; echo "$f $text"; done
 %s)
 echo "${view//$'\n'/|}" >> "$HOME/views"
 cksum <<< "$view" > fine
-echo $((${#view} %% 2)) > coarse`
+echo $((${#view} %% 2)) > coarse
+read -r bits _ < fine
+mkdir parts; echo name,weight > picks.csv
+if ((bits & 3)); then echo $((bits >> 2 & 1)) > maybe; fi
+for i in 3 4; do if ((bits >> i & 1)); then echo "v$i,$((bits >> 7 & 1))" >> picks.csv; echo $((bits >> 8 & 1)) > parts/v$i; fi; done`
 
 // reaches are the ways in which a command can depend on what lies outside the experiment.
 var reaches = []string{`helper`, `cat ~/outside/data`, `ls ~/outside/listed`, `[ -e ~/outside/flag ] && echo flag || :`}
@@ -34,6 +39,8 @@ var outsideFiles = []string{"late/helper", "outside/data", "early/helper", "outs
 type randomStudy struct {
 	*rand.Rand
 	seeds []int
+	// sheet has the rest of each row of sheet.csv, by its name.
+	sheet map[string]string
 	files map[string]randomFile
 	// outside has the version of each of outsideFiles that is there.
 	outside map[string]int
@@ -54,6 +61,9 @@ type randomStage struct {
 	reaches      []string
 	reads        []randomRead
 	each, gather []string
+	// only keeps the first seed alone, and except leaves out one value of each of these axes.
+	only   bool
+	except []string
 }
 
 // command counts it as an edit when a task's own file comes to be listed under
@@ -69,6 +79,8 @@ func (s *randomStage) command() string {
 type randomRead struct {
 	from        *randomStage
 	part, alias string
+	// selects says that it names the first seed, if the stage is sure to have that.
+	selects bool
 }
 
 func newRandomStudy(seed uint64) *randomStudy {
@@ -76,11 +88,15 @@ func newRandomStudy(seed uint64) *randomStudy {
 		Rand:    rand.New(rand.NewPCG(seed, 0)),
 		seeds:   []int{1, 2},
 		outside: map[string]int{"late/helper": 0, "outside/data": 0, "outside/listed/a": 0},
-		files:   map[string]randomFile{"data/a.txt": {"0", 0o644}, "data/b.txt": {"1", 0o644}, "lib/a.txt": {"0", 0o644}},
+		sheet:   map[string]string{"a": "1,reads/a.txt", "b": "x,reads"},
+		files: map[string]randomFile{
+			"data/a.txt": {"0", 0o644}, "data/b.txt": {"1", 0o644}, "lib/a.txt": {"0", 0o644}, "reads/a.txt": {"0", 0o644}, "dirs/a/a.txt": {"0", 0o644},
+		},
 	}
-	for range 3 {
+	for range 4 {
 		s.addStage()
 	}
+	s.stages[1].each, s.stages[2].each = []string{"pick"}, []string{"part"}
 	return s
 }
 
@@ -105,19 +121,20 @@ func (s *randomStudy) addStage() {
 func (s *randomStudy) chooseInputs(stage *randomStage) {
 	stage.sources, stage.reads = someOf(s, "lib", "data/*.txt", "data/a.txt"), nil
 	for i, from := range someOf(s, s.stages[:slices.Index(s.stages, stage)]...) {
-		stage.reads = append(stage.reads, randomRead{from, oneOf(s, "", "/fine", "/coarse"), oneOf(s, "", fmt.Sprint("in", i))})
+		stage.reads = append(stage.reads, randomRead{from, oneOf(s, "", "/fine", "/coarse", "/maybe", "/maybe"), oneOf(s, "", fmt.Sprint("in", i)), s.IntN(3) == 0})
 	}
 }
 
 func (s *randomStudy) chooseAxes(stage *randomStage) {
-	stage.each, stage.gather = someOf(s, "seed", "who"), someOf(s, "seed", "who")
+	stage.each, stage.gather = slices.Compact(someOf(s, oneOf(s, "seed", "who"), oneOf(s, randomAxes...))), someOf(s, randomAxes...)
+	stage.only, stage.except = s.IntN(4) == 0, someOf(s, someOf(s, randomAxes...)...)
 }
 
 // edit makes one change, and names it.
 func (s *randomStudy) edit() string {
 	stage := oneOf(s, s.stages...)
 	file := oneOf(s, slices.Sorted(maps.Keys(s.files))...)
-	spare := oneOf(s, "data/b.txt", "data/c.txt", "lib/b.txt", "lib/deep/c.txt") // each folder keeps its a.txt
+	spare := oneOf(s, "data/b.txt", "data/c.txt", "lib/b.txt", "lib/deep/c.txt", "reads/b.txt", "dirs/a/b.txt", "dirs/b/c.txt") // each folder keeps its a.txt
 	edits := map[string]func(){
 		"set a parameter": func() {
 			stage.params[oneOf(s, "p", "q")] = json.RawMessage(oneOf(s, `1`, `"1"`, `""`, `null`, `[1]`, `[[1]]`, `{"a":1}`, `false`))
@@ -139,14 +156,24 @@ func (s *randomStudy) edit() string {
 		"change the axes":  func() { s.chooseAxes(stage) },
 		"change inputs":    func() { s.chooseInputs(stage) },
 		"add or remove a stage": func() {
-			if len(s.stages) > 2+s.IntN(3) {
+			if len(s.stages) > 3+s.IntN(3) {
 				s.stages = s.stages[:len(s.stages)-1]
 			} else {
 				s.addStage()
 			}
 		},
 	}
-	if s.IntN(3) == 0 {
+	switch s.IntN(4) {
+	case 0:
+		edits = map[string]func(){
+			"set a row": func() {
+				s.sheet[oneOf(s, "a", "b", "c")] = oneOf(s, "1,", "x,", ",") + oneOf(s, "reads/a.txt", "reads/*.txt", "")
+			},
+			"remove a row":     func() { delete(s.sheet, oneOf(s, "b", "c")) },
+			"change the picks": func() { s.stages[0].version++ },
+			"change the parts": func() { s.stages[1].version++ },
+		}
+	case 1:
 		edits = map[string]func(){
 			"write a file outside":  func() { s.outside[oneOf(s, outsideFiles...)] = s.IntN(3) },
 			"write another outside": func() { s.outside[oneOf(s, outsideFiles[:2]...)] ^= 1 },
@@ -156,45 +183,6 @@ func (s *randomStudy) edit() string {
 	name := oneOf(s, slices.Sorted(maps.Keys(edits))...)
 	edits[name]()
 	return name
-}
-
-type randomStageJSON struct {
-	Run     string                     `json:"run"`
-	Params  map[string]json.RawMessage `json:"params"`
-	Inputs  []json.RawMessage          `json:"inputs,omitempty"`
-	Each    []string                   `json:"each,omitempty"`
-	Gather  []string                   `json:"gather,omitempty"`
-	Outputs []string                   `json:"outputs"`
-}
-
-// experiment returns the experiment file, with each stage's inputs in a new order.
-func (s *randomStudy) experiment(t *testing.T) []byte {
-	stages, axes := map[string]randomStageJSON{}, map[*randomStage][]string{}
-	for _, stage := range s.stages {
-		out := randomStageJSON{Run: stage.command(), Params: stage.params, Each: stage.each, Outputs: []string{"fine", "coarse"}}
-		for _, source := range stage.sources {
-			out.Inputs = append(out.Inputs, fmt.Appendf(nil, "%q", source))
-		}
-		var inherited []string
-		for _, read := range stage.reads {
-			input := fmt.Appendf(nil, "%q", read.from.name+read.part)
-			if read.alias != "" {
-				input = fmt.Appendf(nil, "{%q: %s}", read.alias, input)
-			}
-			out.Inputs, inherited = append(out.Inputs, input), append(inherited, axes[read.from]...)
-		}
-		s.Shuffle(len(out.Inputs), func(i, j int) { out.Inputs[i], out.Inputs[j] = out.Inputs[j], out.Inputs[i] })
-		out.Gather = slices.DeleteFunc(slices.Clone(stage.gather), func(axis string) bool {
-			return !slices.Contains(inherited, axis) || slices.Contains(stage.each, axis)
-		})
-		axes[stage] = slices.DeleteFunc(append(inherited, stage.each...), func(axis string) bool { return slices.Contains(out.Gather, axis) })
-		stages[stage.name] = out
-	}
-	seeds, err := json.Marshal(s.seeds)
-	must(t, err)
-	text, err := json.Marshal(stages)
-	must(t, err)
-	return fmt.Appendf(nil, "axes: {seed: %s, who: {files: data/*.txt}}\nstages: %s\n", seeds, text)
 }
 
 // write replaces the study's own files in dir, and the others in the folder above it.
@@ -207,12 +195,18 @@ func (s *randomStudy) write(t *testing.T, dir string) {
 		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		must(t, os.WriteFile(path, fmt.Appendln(nil, "#!/bin/sh\necho", version), 0o777))
 	}
-	must(t, os.RemoveAll(filepath.Join(dir, "data")))
-	must(t, os.RemoveAll(filepath.Join(dir, "lib")))
+	for _, folder := range []string{"data", "lib", "reads", "dirs"} {
+		must(t, os.RemoveAll(filepath.Join(dir, folder)))
+	}
 	for name, file := range s.files {
 		path := filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		must(t, os.WriteFile(path, []byte(file.text+"\n"), file.mode))
 	}
+	sheet := "name,cell,file\n"
+	for _, name := range slices.Sorted(maps.Keys(s.sheet)) {
+		sheet += name + "," + s.sheet[name] + "\n"
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "sheet.csv"), []byte(sheet), 0o666))
 	must(t, os.WriteFile(filepath.Join(dir, "experiment.yaml"), s.experiment(t), 0o666))
 }

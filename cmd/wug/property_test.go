@@ -39,6 +39,9 @@ func TestIncrementalEqualsClean(t *testing.T) {
 					kept.perhapsDeleteResults(study)
 				}
 				study.write(t, kept.dir)
+				if study.IntN(4) == 0 {
+					kept.report("run", "--stage", oneOf(study, study.stages...).name)
+				}
 				status := kept.report("status")
 				run := kept.report("run")
 				checkForetold(t, status, run)
@@ -72,11 +75,18 @@ func TestIncrementalEqualsClean(t *testing.T) {
 }
 
 func checkForetold(t *testing.T, status, run studyReport) {
-	if len(status.Tasks) != len(run.Tasks) {
-		t.Fatalf("status has %d tasks, and the run %d", len(status.Tasks), len(run.Tasks))
+	foretold := map[string]bool{}
+	for _, task := range status.Tasks {
+		foretold[task.ID] = true
+	}
+	for _, pending := range status.Pending {
+		foretold[pending.Stage] = true
 	}
 	outcomes, ran := map[string]string{}, 0
 	for _, task := range run.Tasks {
+		if !foretold[task.ID] && !foretold[task.Stage] {
+			t.Fatalf("status did not tell of %s", task.ID)
+		}
 		if outcomes[task.ID] = task.Outcome; task.Outcome == "ran" {
 			ran++
 		}
@@ -84,7 +94,7 @@ func checkForetold(t *testing.T, status, run studyReport) {
 	for _, task := range status.Tasks {
 		switch outcome := outcomes[task.ID]; {
 		case len(task.After) > 0: // it depends on what earlier tasks write
-		case task.State == "stale" && ran > 0: // it ran, or a twin with its key did
+		case task.State == "stale" && ran > 0 && outcome != "": // it ran, or a twin with its key did
 		case task.State == "stale" || outcome != "cached":
 			t.Fatalf("%s was %s, and its outcome is %s", task.ID, task.State, outcome)
 		}
@@ -94,9 +104,10 @@ func checkForetold(t *testing.T, status, run studyReport) {
 type studyReport struct {
 	UpToDate bool `json:"up_to_date"`
 	Tasks    []struct {
-		ID, State, Outcome string
-		After              []string
+		ID, Stage, State, Outcome string
+		After                     []string
 	}
+	Pending []struct{ Stage string }
 }
 
 // studyFolder is an experiment with a store and a home folder of its own.
@@ -114,9 +125,9 @@ func (f studyFolder) environment() []string {
 	return []string{"PATH=" + f.home + "/early:" + f.home + "/late:" + os.Getenv("PATH"), "HOME=" + f.home, "WUG_STORE=" + filepath.Join(f.home, "store")}
 }
 
-func (f studyFolder) report(command string) (report studyReport) {
+func (f studyFolder) report(command string, flags ...string) (report studyReport) {
 	var stderr strings.Builder
-	cmd := exec.CommandContext(f.t.Context(), testenv.Wug(f.t), command, f.dir, "--json")
+	cmd := exec.CommandContext(f.t.Context(), testenv.Wug(f.t), append([]string{command, f.dir, "--json"}, flags...)...)
 	cmd.Env, cmd.Stderr = f.environment(), &stderr
 	out, err := cmd.Output()
 	if err != nil && (command != "status" || cmd.ProcessState.ExitCode() != 1) {
