@@ -38,7 +38,8 @@ func (e *Experiment) Recorded(ctx context.Context) (Ledger, *plan.Expansion, err
 			return ledger.Recorded(folder.Manifest, lock, e.isTaskOf(x, nil)), x, err
 		}
 		for _, axis := range awaited {
-			if tried[axis] = true; slices.ContainsFunc(x.Tasks[axis.Writer], func(t *Task) bool { return all[t.ID] != nil }) {
+			writers := x.Tasks[axis.Writer]
+			if tried[axis] = true; len(writers) == 0 || slices.ContainsFunc(writers, func(t *Task) bool { return all[t.ID] != nil }) {
 				_, _ = x.Learn(axis, outputs) // a run says what is wrong with them
 			}
 		}
@@ -114,7 +115,8 @@ func (r *resolver) learn(ctx context.Context) {
 			}
 			r.tried[axis] = true
 			stages, err := r.Learn(axis, outputs)
-			if !errors.Is(err, artifacts.ErrMiss) { // as for a result that a bundle withholds
+			// A miss is no fault in the values: a bundle may withhold them.
+			if !errors.Is(err, artifacts.ErrMiss) && ctx.Err() == nil {
 				r.fault = cmp.Or(r.fault, err)
 			}
 			for _, s := range stages {

@@ -52,7 +52,7 @@ func (e *Experiment) checkForeignStage(ctx context.Context, from foreignStage) *
 	case err != nil:
 		return problem.Errorf("it reads the results of %s in %s, which may be stale: %s", from.name, shown, problem.Cause(err)).
 			Hintf("mend that experiment, or copy the files that are needed out of its results")
-	case status.Count(Current) < len(status.Tasks) || slices.ContainsFunc(status.Orphans, func(id string) bool { return strings.HasPrefix(id, from.name+"/") }):
+	case status.Count(Current) < len(status.Tasks) || len(status.Pending) > 0 || slices.ContainsFunc(status.Orphans, func(id string) bool { return strings.HasPrefix(id, from.name+"/") }):
 		return problem.Errorf("it reads the results of %s in %s, which are stale", from.name, shown).Hintf("first: wug run %s", shown)
 	}
 	return nil

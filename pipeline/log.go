@@ -14,18 +14,28 @@ import (
 	"github.com/wug/wug/pipeline/internal/ledger"
 )
 
-// Find returns the tasks that a name selects: STAGE, or STAGE/AXIS=VALUE.
+// Find returns the tasks that a name selects: STAGE, or STAGE/AXIS=VALUE. Of tasks that may
+// drop out, it returns those that have run or been tried.
 func (e *Experiment) Find(ctx context.Context, name string) (found []*Task, err error) {
 	selection, err := e.Select([]string{name})
 	if err != nil {
 		return nil, err
 	}
-	_, x, _ := e.Recorded(ctx) // a lock that cannot be read hides no log
+	recorded, x, _ := e.Recorded(ctx) // a lock that cannot be read hides no log
 	for s := range selection.Named {
 		if after := x.KnownAfter(s); after != nil {
 			return nil, problem.Errorf("the tasks of %s are known after %s has run", s.Name, after.Name).Hintf("wug run makes them")
 		}
 		found, err = slices.DeleteFunc(slices.Clone(x.Tasks[s]), func(t *Task) bool { return !selection.Named.Has(t) }), selection.Check(s, x.Tasks[s])
+		if s.MayDrop && len(found) > 0 {
+			found = slices.DeleteFunc(found, func(t *Task) bool {
+				_, err := os.Stat(executor.UnfinishedLog(e.StateDir(), t.ID))
+				return recorded[t.ID] == nil && err != nil
+			})
+			if len(found) == 0 {
+				return nil, problem.Errorf("%s has not run here, or dropped out for want of an optional output", name).Hintf("wug status says which")
+			}
+		}
 	}
 	return found, err
 }

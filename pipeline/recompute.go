@@ -67,15 +67,16 @@ func (e *Experiment) Recompute(ctx context.Context, options RecomputeOptions) (c
 		return nil, err
 	}
 	// A quick check takes the tasks to be those that the lock's results give.
-	r, c := in.newResolver(), &Recomputation{}
-	outdated := r.replay(ctx, in.lock)
-	if c.Stale = r.foreseeLock().Reason; c.Stale == "" && len(outdated) > 0 {
+	locked, c := in.newResolver(), &Recomputation{}
+	outdated := locked.replay(ctx, in.lock)
+	if c.Stale = locked.staleLock(); c.Stale == "" && len(outdated) > 0 {
 		c.Stale = outdated[0].ID + " is older than its inputs"
 	}
 	if c.temp, err = os.MkdirTemp("", "wug-verify-"); err != nil {
 		return nil, err
 	}
-	if locked := r; !options.Quick {
+	r := locked
+	if !options.Quick {
 		r = in.newResolver()
 		r.written = results.Read(filepath.Join(c.temp, ResultsName))
 		if err := c.compute(ctx, r, r.toRecompute(ctx, locked), options); err != nil {
@@ -90,10 +91,19 @@ func (e *Experiment) Recompute(ctx context.Context, options RecomputeOptions) (c
 		}
 		c.Tasks = append(c.Tasks, t)
 	}
-	if c.Stale == "" {
-		c.Stale = r.otherTasks()
-	}
 	c.Comparison = r.compareWithLock(ctx)
+	// Without the lock's results, the recomputed ones tell its tasks, if they are the same.
+	if c.Stale == "" && len(locked.pending()) > 0 && len(c.Drift) == 0 {
+		c.Stale = r.staleLock()
+	}
+	var unmade []Recomputed
+	if !options.Quick {
+		unmade = r.unmade(locked)
+	}
+	if pending := r.pending(); c.Stale == "" && len(pending) > 0 && !slices.ContainsFunc(unmade, func(t Recomputed) bool { return t.Asked }) {
+		c.Stale = "the tasks of " + pending[0].Stage + " cannot be told without the results of " + pending[0].After
+	}
+	c.Tasks = append(c.Tasks, unmade...)
 	return c, nil
 }
 
@@ -168,7 +178,7 @@ func (r *resolver) toRecompute(ctx context.Context, locked *resolver) (stages []
 	}
 	needed := map[*Stage]bool{}
 	for _, s := range slices.Backward(r.Stages) {
-		if r.Named[s] != nil || needed[s] && lacking[s] {
+		if r.Named[s] != nil || needed[s] && (lacking[s] || locked.KnownAfter(s) != nil) {
 			stages = append(stages, s)
 			for above := range s.Needs {
 				needed[above] = true
@@ -179,16 +189,30 @@ func (r *resolver) toRecompute(ctx context.Context, locked *resolver) (stages []
 	return stages
 }
 
-// otherTasks says how the tasks that results have decided differ from the lock's, or gives "".
-func (r *resolver) otherTasks() string {
+// staleLock says how the tasks, as far as they are known, differ from the lock's, or gives "".
+func (r *resolver) staleLock() string {
 	if r.fault != nil {
 		return problem.Cause(r.fault)
 	}
-	if pending := r.pending(); len(pending) > 0 {
-		return "the tasks of " + pending[0].Stage + " cannot be told without the results of " + pending[0].After
+	return r.foreseeLock().Reason
+}
+
+// unmade returns the tasks that the lock's results give, and that the recomputed ones did not.
+func (r *resolver) unmade(locked *resolver) (tasks []Recomputed) {
+	isTask := r.isTask()
+	for _, n := range locked.live() {
+		if _, known := r.Tasks[n.Stage]; r.lock[n.ID] != nil && (!known || !isTask(n.ID)) {
+			tasks = append(tasks, Recomputed{Task: n.Task, Asked: r.Named.Has(n.Task), Locked: locked.locked(n), Skipped: "the recomputed results give no such task"})
+		}
 	}
-	if gone := r.orphans(r.lock); len(gone) > 0 {
-		return gone[0] + " is no longer a task"
+	for _, s := range r.neededStages() {
+		if after := r.KnownAfter(s); after != nil && locked.KnownAfter(s) != nil {
+			for _, old := range r.lock.Sorted() {
+				if old.Stage == s.Name {
+					tasks = append(tasks, Recomputed{Task: &Task{ID: old.ID, Stage: s}, Asked: r.Named[s] != nil, Locked: old, Skipped: "its task is not known without the results of " + after.Name})
+				}
+			}
+		}
 	}
-	return ""
+	return tasks
 }

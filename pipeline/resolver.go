@@ -121,7 +121,9 @@ func (r *resolver) admit(s *Stage) {
 	r.unsettled[s], r.someStageSettled = len(tasks), r.someStageSettled || len(tasks) == 0
 	var cells axisfolder.Cells
 	if s.Uses != nil {
-		cells, recipe.Env = r.GatheredCells(s)
+		own := *recipe // another resolver of the same inputs may learn other cells
+		cells, own.Env = r.GatheredCells(s)
+		recipe = &own
 	}
 	nodes, links, sources := make([]node, len(tasks)), map[*plan.Group]*link{}, r.sourceSet(s.Sources)
 	for i, t := range tasks {

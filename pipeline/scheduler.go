@@ -88,7 +88,7 @@ func (r *resolver) schedule(ctx context.Context, session *artifacts.Session, wri
 	}
 	defer s.executor.Close()
 	s.run(ctx)
-	local.Tidy(r.entries)
+	local.Tidy(r.entries, len(r.Tasks) == len(r.Stages))
 	return nil
 }
 

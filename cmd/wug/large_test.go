@@ -125,7 +125,7 @@ stages:
   plain: {inputs: [big, data], watch: false, outputs: [mounted], run: 'find big data -type f -newermt 2000-01-01 > mounted'}
   make: {each: [n], outputs: [part], run: 'truncate -s 34M part'}
   gather: {inputs: [make], gather: [n], outputs: [mounted], run: 'find make -type f -newermt 2000-01-01 | sort > mounted'}
-  link: {inputs: [big, data], outputs: [file, folder], run: 'ln -s big file; ln -s data/sub folder'}
+  link: {inputs: [big, data], outputs: [folder], optional: [file, none], run: 'ln -s big file; ln -s data/sub folder'}
 `, func(l largeLab) {
 		l.do("wug run; cmp big results/link/file; cmp data/sub/c results/link/folder/c")
 		for name, want := range map[string]string{

@@ -21,6 +21,7 @@ type siteCases map[string]func(siteLab)
 func executorCases() siteCases {
 	return siteCases{
 		"success":    siteSuccess,
+		"shapes":     siteShapes,
 		"failure":    siteFailure,
 		"variables":  siteVariables,
 		"checkpoint": siteCheckpoint,
@@ -61,6 +62,30 @@ stages:
 	l.matches(l.output(l.bin, "log", "each/name=a"), `^said a\n$`)
 	l.begin().ends(0, `3 cached`)
 	l.matches(l.output(l.bin, "run", "--frozen", "--force"), `3 ran`)
+}
+
+// siteShapes has a sheet, an optional output, and an axis that a stage gives.
+func siteShapes(l siteLab) {
+	l.write("a.txt", "y\n1\n3\n")
+	l.write("b.txt", "")
+	l.write("samples.csv", "Sample ID,reads,arm\na,a.txt,left\nb,b.txt,right\n")
+	l.stages(`axes:
+  sample: {table: samples.csv, paths: [reads]}
+  part: {files: "cut/parts/*"}
+stages:
+  cut:
+    each: [sample]
+    outputs: [parts/]
+    optional: [y.csv]
+    run: mkdir parts; if [ -s "$reads" ]; then cp "$reads" y.csv; echo "$sample $arm" > parts/first; fi
+  use: {each: [part], outputs: [out], run: echo $part | cat - "$WUG_FILE_part" > out}
+  means: {uses: summarise, inputs: [cut/y.csv], gather: [sample], params: {tables: {means: {y: y, by: [arm]}}}}
+`)
+	l.begin().ends(0, `4 ran`, `gathers nothing from cut/sample=b`)
+	l.holds("results/use/part=first/sample=a/out", "first\na left\n")
+	l.matches(l.read("results/means/means.csv"), `\nleft,2,2\b`)
+	l.begin().ends(0, `4 cached`)
+	l.matches(l.output(l.bin, "run", "--frozen", "--force"), `4 ran`)
 }
 
 func siteFailure(l siteLab) {

@@ -21,7 +21,7 @@ type Report struct {
 	// Shared counts the tasks whose results the receiving side has now.
 	Shared int            `json:"shared"`
 	Moved  remote.Traffic `json:"moved"`
-	// Lacking have no up-to-date result on the sending side.
+	// Lacking have no up-to-date result on the sending side. A stage stands for tasks that are not known.
 	Lacking []string `json:"lacking,omitempty"`
 	// Private and Drifted were kept back from a push.
 	Private []string `json:"private,omitempty"`

@@ -122,5 +122,8 @@ func chooseUploads(view *pipeline.View, report *Report) (uploads []*upload) {
 			uploads = append(uploads, &upload{task: t.Task, record: record, reads: t.Entry.Reads})
 		}
 	}
+	for _, pending := range view.Pending {
+		report.Lacking = append(report.Lacking, pending.Stage)
+	}
 	return uploads
 }

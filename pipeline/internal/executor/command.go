@@ -145,12 +145,12 @@ func (r *commandRun) findOutputs(ctx context.Context) ([]string, error) {
 	if err := r.scratch.checkInputs(ctx, r.inputs); err != nil {
 		return nil, err
 	}
-	if err := r.scratch.copyLinked(ctx, r.Stage.Command.Outputs); err != nil {
+	if err := r.scratch.copyLinked(ctx, r.outputPatterns()); err != nil {
 		return nil, err
 	}
 	var names []string
 	tree := filename.Tree{}
-	for i, pattern := range slices.Concat(r.Stage.Command.Outputs, r.Stage.Command.Optional) {
+	for i, pattern := range r.outputPatterns() {
 		found, err := glob.Expand(r.scratch.path("."), pattern, glob.IsCache)
 		if err != nil {
 			return nil, err
@@ -169,6 +169,11 @@ func (r *commandRun) findOutputs(ctx context.Context) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// outputPatterns has the optional ones last.
+func (r *commandRun) outputPatterns() []string {
+	return slices.Concat(r.Stage.Command.Outputs, r.Stage.Command.Optional)
 }
 
 func (r *commandRun) isInput(name string) bool {

@@ -53,7 +53,8 @@ func (l *Local) discard(paths ...string) {
 // Tidy removes what failed and killed attempts left, of tasks that are settled
 // or gone. tasks yields every task's ID, with its entry if it is settled. A
 // checkpoint of another key stays if it holds work, since that key may come back.
-func (l *Local) Tidy(tasks iter.Seq2[string, *ledger.Entry]) {
+// Unless allKnown, the experiment may turn out to have further tasks, and none counts as gone.
+func (l *Local) Tidy(tasks iter.Seq2[string, *ledger.Entry], allKnown bool) {
 	dir := filepath.Join(l.StateDir, UnfinishedName)
 	left, _ := os.ReadDir(dir) // there is usually nothing
 	if len(left) == 0 {
@@ -67,7 +68,7 @@ func (l *Local) Tidy(tasks iter.Seq2[string, *ledger.Entry]) {
 		path := filepath.Join(dir, file.Name())
 		state := taskState(strings.TrimSuffix(path, filepath.Ext(path)))
 		switch entry, isTask := entries[state]; {
-		case isTask && entry == nil:
+		case entry == nil && (isTask || !allKnown):
 		case path == state.log(), path == state.failed(), isTask && path == state.checkpoint(entry.Key):
 			l.discard(path)
 		default:

@@ -22,7 +22,11 @@ func TestTidyKeepsOnlyWhatMayBeResumed(t *testing.T) {
 	for dir := range stays {
 		must(t, safefile.Create(filepath.Join(dir, "half"), 0o666, safefile.Bytes(nil)))
 	}
-	l.Tidy(maps.All(ledger.Ledger{"done": {Key: now}, "failing": nil}))
+	tasks := maps.All(ledger.Ledger{"done": {Key: now}, "failing": nil})
+	l.Tidy(tasks, false)
+	_, err := os.Stat(gone.failed()) // it may yet turn out to be a task
+	must(t, err)
+	l.Tidy(tasks, true)
 	for dir, want := range stays {
 		if _, err := os.Stat(dir); (err == nil) != want {
 			t.Errorf("%s: want it kept: %v; got %v", filepath.Base(dir), want, err)

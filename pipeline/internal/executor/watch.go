@@ -58,7 +58,7 @@ func (l *Local) watch(ctx context.Context, run *commandRun, what launch) (err er
 
 // isDeclared reports whether a name in the scratch folder is an input or an output.
 func (r *commandRun) isDeclared(name string) bool {
-	return r.isInput(name) || slices.ContainsFunc(slices.Concat(r.Stage.Command.Outputs, r.Stage.Command.Optional), func(pattern string) bool {
+	return r.isInput(name) || slices.ContainsFunc(r.outputPatterns(), func(pattern string) bool {
 		return pattern != "." && (glob.Covers(pattern, name) || strings.HasPrefix(pattern, name+"/"))
 	})
 }

@@ -55,6 +55,7 @@ func (r Report) UpToDate() bool {
 // Source is the experiment whose results are copied.
 type Source struct {
 	layout.Folder
+	Stages []*plan.Stage
 	Stamps *stamps.Cache
 	// Settled has the tasks that are up to date, by stage, and Waiting the stages that have
 	// others. A stage that the run leaves out is in neither.
@@ -114,15 +115,17 @@ func (p *Update) checkOwner(owner string) error {
 func (p *Update) choose(destination *plan.Destination) error {
 	for _, result := range destination.Results {
 		stage := result.From.Name
-		tasks := p.source.Settled[stage]
-		if tasks == nil || p.source.Waiting[stage] {
+		tasks, isNeeded := p.source.Settled[stage]
+		if !isNeeded || p.source.Waiting[stage] {
 			if p.wanted[stage] = nil; p.source.Waiting[stage] && !slices.Contains(p.Waiting, stage) {
 				p.Waiting = append(p.Waiting, stage)
 			}
 			continue
 		}
 		files, others := pick(result, tasks)
-		if len(files) == 0 {
+		// Where a run decides that there is nothing to copy, the earlier copies must go.
+		read := plan.Upstream{Input: result, Stage: p.source.Stages[result.From.Index]}
+		if len(files) == 0 && len(tasks) > 0 && !read.MayBeAbsent() {
 			return result.Errorf("no result matches %s", path.Join(stage, result.Pattern)).Suggest(result.Pattern, others)
 		}
 		for i, f := range files {
