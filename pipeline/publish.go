@@ -17,7 +17,7 @@ func (r *resolver) publish(ctx context.Context, session *artifacts.Session, areL
 	}
 	// The rule knows each task as it has settled, or else as it last ran.
 	tasks := maps.Clone(r.results.Manifest)
-	source := publish.Source{Folder: r.Folder, Stages: r.Stages, Stamps: r.stamps, Settled: map[string][]*Entry{}, Waiting: map[string]bool{}}
+	source := publish.Source{Folder: r.Folder, Stamps: r.stamps, Settled: map[string][]*Entry{}, Waiting: map[string]bool{}}
 	for _, s := range r.neededStages() {
 		_, known := r.Tasks[s]
 		source.Settled[s.Name], source.Waiting[s.Name] = nil, !known || !r.Needed.HasAll(s)

@@ -213,3 +213,30 @@ func TestInterruptedTaskIsNotCached(t *testing.T) {
 	l.wantTasks(summary, pipeline.Failed, "")
 	l.wantRun("fit/a=2 fit/a=3 next/a=1 next/a=2 next/a=3")
 }
+
+func TestInterruptedWriterOfAnAxisPrunesNothing(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	l := newLab(t, `
+axes: {a: {table: pick/a.csv}}
+stages:
+  pick: {uses: probe, params: {b: 2}}
+  fit: {uses: echo, each: [a]}
+`, definition{Name: "probe", Run: func(_ context.Context, task *echoTask) error {
+		if task.Params.B == 0 {
+			interrupt()
+		}
+		return task.WriteFile("a.csv", []byte("a\n1\n2\n")[:2+2*task.Params.B])
+	}})
+	l.wantRun("pick fit/a=1 fit/a=2")
+	if _, err := l.open("pick.b=0").Run(ctx, pipeline.RunOptions{}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want the interruption", err)
+	}
+	l.wantOutput("fit/a=2", "20")
+	if lock, err := l.open().ReadLock(); err != nil || lock["fit/a=2"] == nil {
+		t.Errorf("the lock has lost fit/a=2: %v", err)
+	}
+	if summary := l.run(pipeline.RunOptions{}, "pick.b=1"); summary.Removed != 1 {
+		t.Errorf("with one value left, %d tasks were removed", summary.Removed)
+	}
+}

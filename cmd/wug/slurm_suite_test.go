@@ -83,7 +83,7 @@ stages:
 `)
 	l.begin().ends(0, `4 ran`, `gathers nothing from cut/sample=b`)
 	l.holds("results/use/part=first/sample=a/out", "first\na left\n")
-	l.matches(l.read("results/means/means.csv"), `\nleft,2,2\b`)
+	l.matches(l.read("results/means/means.csv"), `^arm,mean,.*\nleft,2,.*\n$`)
 	l.begin().ends(0, `4 cached`)
 	l.matches(l.output(l.bin, "run", "--frozen", "--force"), `4 ran`)
 }

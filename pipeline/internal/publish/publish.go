@@ -55,7 +55,6 @@ func (r Report) UpToDate() bool {
 // Source is the experiment whose results are copied.
 type Source struct {
 	layout.Folder
-	Stages []*plan.Stage
 	Stamps *stamps.Cache
 	// Settled has the tasks that are up to date, by stage, and Waiting the stages that have
 	// others. A stage that the run leaves out is in neither.
@@ -124,7 +123,7 @@ func (p *Update) choose(destination *plan.Destination) error {
 		}
 		files, others := pick(result, tasks)
 		// Where a run decides that there is nothing to copy, the earlier copies must go.
-		read := plan.Upstream{Input: result, Stage: p.source.Stages[result.From.Index]}
+		read := plan.Upstream{Input: result, Stage: &plan.Stage{Stage: result.From}}
 		if len(files) == 0 && len(tasks) > 0 && !read.MayBeAbsent() {
 			return result.Errorf("no result matches %s", path.Join(stage, result.Pattern)).Suggest(result.Pattern, others)
 		}
