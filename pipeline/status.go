@@ -63,6 +63,8 @@ type Status struct {
 	Tasks []*TaskStatus
 	// Pending are the stages whose tasks are not known yet.
 	Pending []Pending
+	// Dropped are as in a Summary, as far as they are known.
+	Dropped []string
 	// Orphans are the tasks that have results, but that the experiment no longer has.
 	Orphans []string
 	// UncheckedTools are taken to be unchanged, since this user has not yet run
@@ -126,6 +128,7 @@ func (r *resolver) status(ctx context.Context, force bool) (status *Status, err 
 	for _, n := range r.live() {
 		status.Tasks = append(status.Tasks, assessed[n.job.Order])
 	}
+	status.Dropped = r.summary().Dropped
 	status.Pending, status.Orphans = r.pending(), r.orphans(r.results.Manifest)
 	if status.Lock = r.foreseeLock(); status.Lock.State == LockMatches {
 		status.Lock = reportOn(r.compareWithLock(ctx))

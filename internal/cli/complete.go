@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -45,9 +46,31 @@ func completeArgument(cmd *cobra.Command, args []string, _ string) ([]cobra.Comp
 	return nil, cobra.ShellCompDirectiveDefault
 }
 
-func completeStage(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeStage(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if strings.Contains(typed, "/") {
+		return completeSelector(cmd, args, typed), cobra.ShellCompDirectiveNoFileComp
+	}
 	names, _ := reference.Names(folder(args), wug.Stages())
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeSelector offers each AXIS=VALUE that narrows the tasks named before the last slash.
+func completeSelector(cmd *cobra.Command, args []string, typed string) (next []cobra.Completion) {
+	e, err := open(args, nil)
+	if err != nil {
+		return nil
+	}
+	named := path.Dir(typed)
+	tasks, _ := e.Find(cmd.Context(), named) // what names no task has nothing to offer
+	for _, t := range tasks {
+		for _, v := range t.Values {
+			if selector := named + "/" + v.Folder; strings.HasPrefix(selector, typed) && !slices.Contains(strings.Split(named, "/"), v.Folder) {
+				next = append(next, selector)
+			}
+		}
+	}
+	slices.Sort(next)
+	return slices.Compact(next)
 }
 
 // completeSet goes one dot at a time, since a stage of figures has hundreds of names.

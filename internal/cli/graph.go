@@ -39,8 +39,10 @@ files that it reads. Many files fold into their folder; --json lists them all.`,
 			if err != nil {
 				return err
 			}
-			_, known, _ := e.Recorded(cmd.Context()) // a lock that cannot be read only leaves more unknown
-			graph := graphview.New(e, known)
+			graph, err := graphview.Read(cmd.Context(), e)
+			if err != nil {
+				return err
+			}
 			if wantsJSON(cmd) {
 				return printJSON(cmd.OutOrStdout(), graph)
 			}

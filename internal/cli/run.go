@@ -30,6 +30,7 @@ record them all in experiment.lock. If a task has the lock's command, parameters
 inputs but writes other outputs, that is drift: the lock stays, and the status is 1.`,
 		Example: `  wug run
   wug run --stage train --set train.learning_rate=0.05
+  wug run --stage train/seed=3 --force
   wug run --set seed=1..100
   wug run thesis --frozen
   wug run --on slurm --partition short`,
@@ -39,7 +40,7 @@ inputs but writes other outputs, that is drift: the lock stays, and the status i
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.Stages, "stage", nil, "run only this `STAGE`, or STAGE/AXIS=VALUE, and what it needs (repeatable)")
 	addSetFlag(cmd, &f.set, "change a value in experiment.yaml first")
-	flags.BoolVar(&f.Force, "force", false, "rerun even what is cached: the stages named by --stage, or else all")
+	flags.BoolVar(&f.Force, "force", false, "rerun even what is cached: what --stage names, as STAGE or STAGE/AXIS=VALUE, or else all")
 	flags.BoolVar(&f.Accept, "accept", false, "record drift in the lock")
 	flags.BoolVar(&f.Frozen, "frozen", false, "fail if the lock would change; --set is not saved")
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "say what would run, and why; --set is not saved")

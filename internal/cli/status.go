@@ -32,7 +32,7 @@ nothing. The exit status is 0 if all is up to date and matches the lock, and els
 			return answer(err == nil && status.UpToDate() && status.Published(), err)
 		},
 	}
-	cmd.Flags().StringArrayVar(&options.Stages, "stage", nil, "look only at this `STAGE` and what it needs (repeatable)")
+	cmd.Flags().StringArrayVar(&options.Stages, "stage", nil, "look only at this `STAGE`, or STAGE/AXIS=VALUE, and what it needs (repeatable)")
 	return withJSON(cmd)
 }
 
@@ -160,6 +160,7 @@ type statusJSON struct {
 	UpToDate       bool                `json:"up_to_date"`
 	Tasks          []taskStatusJSON    `json:"tasks"`
 	Pending        []pipeline.Pending  `json:"pending,omitempty"`
+	Dropped        []string            `json:"dropped,omitempty"`
 	Orphans        []string            `json:"orphans,omitempty"`
 	UncheckedTools []string            `json:"unchecked_tools,omitempty"`
 	Lock           pipeline.LockReport `json:"lock"`
@@ -167,7 +168,7 @@ type statusJSON struct {
 }
 
 func newStatusJSON(s *pipeline.Status) statusJSON {
-	out := statusJSON{UpToDate: s.UpToDate() && s.Published(), Copies: s.Copies, Pending: s.Pending, Orphans: s.Orphans, UncheckedTools: s.UncheckedTools, Lock: s.Lock}
+	out := statusJSON{UpToDate: s.UpToDate() && s.Published(), Copies: s.Copies, Pending: s.Pending, Dropped: s.Dropped, Orphans: s.Orphans, UncheckedTools: s.UncheckedTools, Lock: s.Lock}
 	for _, t := range s.Tasks {
 		task := taskStatusJSON{taskJSON: nameJSON(t.Task), State: t.State, Changes: t.Causes, Absent: t.Absent, After: t.After, Seconds: t.Took.Seconds()}
 		if t.State != pipeline.Current {

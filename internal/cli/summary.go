@@ -150,6 +150,8 @@ type resultJSON struct {
 
 type summaryJSON struct {
 	Tasks   []resultJSON        `json:"tasks"`
+	Pending []pipeline.Pending  `json:"pending,omitempty"`
+	Dropped []string            `json:"dropped,omitempty"`
 	Results string              `json:"results"`
 	Lock    pipeline.LockReport `json:"lock"`
 	Rescued []pipeline.Rescue   `json:"rescued,omitempty"`
@@ -157,7 +159,7 @@ type summaryJSON struct {
 }
 
 func runJSON(e *pipeline.Experiment, s *pipeline.Summary) summaryJSON {
-	out := summaryJSON{Results: e.Show(pipeline.ResultsName), Lock: s.Lock, Rescued: s.Rescued, Copies: s.Copies}
+	out := summaryJSON{Tasks: []resultJSON{}, Pending: s.Pending, Dropped: s.Dropped, Results: e.Show(pipeline.ResultsName), Lock: s.Lock, Rescued: s.Rescued, Copies: s.Copies}
 	for _, t := range s.Tasks {
 		task := resultJSON{taskJSON: nameJSON(t.Task), Outcome: t.Outcome, Restored: t.Restored, Fetched: t.Fetched, Seconds: t.Took.Seconds()}
 		if t.Err != nil {

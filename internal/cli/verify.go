@@ -32,7 +32,7 @@ damaged or not checked; 2 the bundle is malformed.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.Quick, "quick", false, "check digests only, and compute nothing")
-	flags.StringArrayVar(&f.Stages, "stage", nil, "check only this `STAGE`, from the recorded results of the others (repeatable)")
+	flags.StringArrayVar(&f.Stages, "stage", nil, "check only this `STAGE`, or STAGE/AXIS=VALUE, from the recorded results of the others (repeatable)")
 	flags.BoolVar(&f.Trust, "trust", false, "run the experiment's commands and tools, with your rights")
 	addJobsFlag(cmd, &f.Jobs)
 	return withJSON(cmd)

@@ -21,8 +21,9 @@ func newWhy() *cobra.Command {
 		Use:   "why FILE",
 		Short: "Show the tasks, parameters and inputs that made a result",
 		Long: `Trace a result back to the experiment's own files, as it was really made, and say
-whether it is still up to date. --json has every parameter and digest in full.`,
-		Example: "  wug why results/figures/figure-4-5.pdf",
+whether it is still up to date. --json has every parameter and digest in full.
+In place of a file, STAGE or STAGE/AXIS=VALUE names tasks.`,
+		Example: "  wug why results/figures/figure-4-5.pdf\n  wug why train/seed=3",
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, name := inspect.SplitResult(args[0])
@@ -44,8 +45,12 @@ whether it is still up to date. --json has every parameter and digest in full.`,
 }
 
 func printWhy(w io.Writer, p *inspect.Provenance) {
-	fmt.Fprintf(w, "%s (%s, %s) %s\n", p.Experiment.Show(path.Join(pipeline.ResultsName, p.File.Path)),
-		byteSize(p.File.Size), p.File.Digest.Short(), describeState(p.Status))
+	if p.Selected > 0 {
+		fmt.Fprintf(w, "%s (%s) %s\n", p.File.Path, count(p.Selected, "task"), describeState(p.Status))
+	} else {
+		fmt.Fprintf(w, "%s (%s, %s) %s\n", p.Experiment.Show(path.Join(pipeline.ResultsName, p.File.Path)),
+			byteSize(p.File.Size), p.File.Digest.Short(), describeState(p.Status))
+	}
 	field := func(name, value string) {
 		if value != "" {
 			fmt.Fprintf(w, "  %-7s %s\n", name, strings.ReplaceAll(strings.TrimSpace(value), "\n", "\n          "))
@@ -56,7 +61,10 @@ func printWhy(w io.Writer, p *inspect.Provenance) {
 		field("uses", step.Uses)
 		field("run", step.Run)
 		field("params", strings.Join(step.Params, "\n"))
+		field("axis", strings.Join(step.Axes, "\n"))
+		field("row", strings.Join(step.Rows, "\n"))
 		field("inputs", fold.Few(step.Inputs, 8))
+		field("absent", fold.Few(step.Absent, 8))
 		for _, list := range step.Used {
 			if list.Minor {
 				field(list.Name, english.Plural(len(list.Items), "package", "")+", which --json lists")
@@ -93,7 +101,7 @@ func describeState(t *pipeline.TaskStatus) string {
 }
 
 type whyJSON struct {
-	File       artifacts.File `json:"file"`
+	File       artifacts.File `json:"file,omitzero"`
 	Standing   string         `json:"standing"`
 	UpToDate   bool           `json:"up_to_date"`
 	Chain      []linkJSON     `json:"chain"`
@@ -114,13 +122,19 @@ type linkJSON struct {
 	Inputs  []artifacts.File           `json:"inputs"`
 	Outputs []artifacts.File           `json:"outputs"`
 	Kept    bool                       `json:"kept,omitempty"`
+	Axes    []inspect.AxisSource       `json:"axes_from,omitempty"`
+	Absent  []string                   `json:"absent,omitempty"`
 }
 
 func newWhyJSON(p *inspect.Provenance) whyJSON {
 	out := whyJSON{File: p.File, Standing: describeState(p.Status), UpToDate: p.Status != nil && p.Status.State == pipeline.Current, Superseded: p.Superseded}
+	if p.Selected > 0 {
+		out.File = artifacts.File{}
+	}
 	out.Environment = p.Environments()
 	for _, entry := range p.Chain {
 		link := linkJSON{ID: entry.ID, Stage: entry.Stage, Uses: entry.Uses, Run: entry.Run, Params: entry.ParamsJSON(), Inputs: []artifacts.File{}, Outputs: entry.Outputs, Kept: entry.Kept}
+		link.Axes, link.Absent = p.AxisSources(entry.Stage), p.Absent[entry.ID]
 		for _, set := range entry.Inputs {
 			link.Inputs = append(link.Inputs, set.Files...)
 		}

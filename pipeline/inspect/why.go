@@ -18,14 +18,18 @@ import (
 // Provenance is how a result was made.
 type Provenance struct {
 	Experiment *pipeline.Experiment
-	// File has its path below results/.
-	File artifacts.File
+	// File has its path below results/. Where tasks were asked about, it has only their selector,
+	// and Selected counts them.
+	File     artifacts.File
+	Selected int
+	// Absent has, for the tasks of the chain that gather, those that give them nothing.
+	Absent map[string][]string
 	// Chain is the task that wrote it, and then those that fed it, nearest first.
 	Chain []*ledger.Entry
 	// Superseded are tasks that fed it with outputs that they no longer have.
 	// What made those is not on record.
 	Superseded []string
-	// Status is how the task that wrote it stands now, or nil if the experiment no longer has it.
+	// Status is how the task that wrote it stands now (of several, the first that is not current), or nil if the experiment no longer has it.
 	Status *pipeline.TaskStatus
 	// Origins are the inputs that other experiments made: one for each of their stages.
 	Origins []*Provenance
@@ -49,16 +53,23 @@ func SplitResult(file string) (dir, name string) {
 	}
 }
 
-// Why returns the provenance of the result with the given name below results/.
-// It changes nothing.
+// Why returns the provenance of the result with the given name below results/, or of the
+// tasks that STAGE or STAGE/AXIS=VALUE selects. It changes nothing.
 func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance, error) {
 	record, known, err := e.Recorded(ctx)
 	if err != nil {
 		return nil, err
 	}
 	p, err := findResult(record, name)
+	if _, notSelector := e.Select([]string{name}); err != nil && notSelector == nil {
+		p, err = findTasks(ctx, e, record, name)
+	}
 	if err != nil {
 		return nil, err
+	}
+	asked := map[string]bool{}
+	for _, entry := range p.Chain {
+		asked[entry.ID] = true
 	}
 	p.trace(record, known)
 	p.Experiment = e
@@ -75,8 +86,14 @@ func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance,
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(status.Tasks, func(t *pipeline.TaskStatus) bool { return t.ID == p.Chain[0].ID }); i >= 0 {
-		p.Status = status.Tasks[i]
+	p.Absent = map[string][]string{}
+	for _, t := range status.Tasks {
+		if asked[t.ID] && (p.Status == nil || p.Status.State == pipeline.Current) {
+			p.Status = t
+		}
+		if t.State == pipeline.Current && t.Absent != nil {
+			p.Absent[t.ID] = t.Absent
+		}
 	}
 	for _, pending := range status.Pending {
 		if pending.Stage == p.Chain[0].Stage {
@@ -84,6 +101,26 @@ func Why(ctx context.Context, e *pipeline.Experiment, name string) (*Provenance,
 		}
 	}
 	return p, nil
+}
+
+func findTasks(ctx context.Context, e *pipeline.Experiment, record ledger.Ledger, selector string) (*Provenance, error) {
+	tasks, err := e.Find(ctx, selector)
+	if err != nil {
+		return nil, err
+	}
+	p := &Provenance{File: artifacts.File{Path: selector}}
+	for _, t := range tasks {
+		if entry := record[t.ID]; entry != nil {
+			p.Chain = append(p.Chain, entry)
+		}
+	}
+	switch p.Selected = len(p.Chain); {
+	case p.Selected > 0:
+		return p, nil
+	case len(tasks) > 0 && tasks[0].Stage.MayDrop:
+		return nil, problem.Errorf("%s has not run, or dropped out for want of an optional output", selector).Hintf("wug status says which")
+	}
+	return nil, problem.Errorf("%s has not run", selector).Hintf("wug run makes its results")
 }
 
 func findResult(record ledger.Ledger, name string) (*Provenance, error) {

@@ -21,6 +21,10 @@ type Step struct {
 	// tables by name, only the part for this result is given.
 	Params []string
 	Inputs []string
+	// Axes says where the values of its axes came from, and Rows has a line for each row with its cells.
+	Axes, Rows []string
+	// Absent are the tasks that it would gather, had they written anything for it.
+	Absent []string
 	// Used lists the programs, packages and watched files, and Partial says that there may be more.
 	Used    []readset.List
 	Partial bool
@@ -34,6 +38,14 @@ func (p *Provenance) Steps() (steps []Step) {
 	for _, tasks := range fold.Group(p.Chain, func(e *ledger.Entry) *ledger.Recipe { return e.Recipe }) {
 		step, used := newStep(tasks, result), p.environment(tasks)
 		step.Used, step.Partial = used.Lists(), used.Partial
+		for _, source := range p.AxisSources(tasks[0].Stage) {
+			step.Axes = append(step.Axes, source.String())
+		}
+		for _, task := range tasks {
+			step.Absent = append(step.Absent, p.Absent[task.ID]...)
+		}
+		slices.SortFunc(step.Absent, filename.Compare)
+		step.Rows, step.Absent = p.describeRows(tasks), slices.Compact(step.Absent)
 		steps = append(steps, step)
 	}
 	return steps

@@ -32,6 +32,9 @@ func (b *Bundle) gather(ctx context.Context, view *pipeline.View, options Option
 	facts.Withheld = append(facts.Withheld, unread...)
 	b.rule, b.Withheld = privacy.New(facts), append(b.Withheld, unread...)
 
+	if err := b.refuseWithheldRows(); err != nil {
+		return nil, err
+	}
 	file, err := b.experimentFile(read, options)
 	if err != nil {
 		return nil, err
@@ -49,6 +52,17 @@ func (b *Bundle) gather(ctx context.Context, view *pipeline.View, options Option
 	}
 	ledger.SortFiles(b.Withheld)
 	return sorted(append(public, file)), nil
+}
+
+// refuseWithheldRows refuses an experiment whose lock spells out what is withheld.
+func (b *Bundle) refuseWithheldRows() error {
+	for _, s := range b.experiment.Stages {
+		if rows, ok := b.rule.Handed(s.Name); ok {
+			return s.Errorf("%s is private, but a bundle's lock would show its values as the names and parameters of the tasks of %s", rows.From, s.Name).
+				Hintf("take axis %s from a table of codes that you may share, and name the private files in a column under paths; wug report needs no change", rows.Axis)
+		}
+	}
+	return nil
 }
 
 // admit reports whether a file goes in. If not, it notes the digest, and tells

@@ -2,6 +2,8 @@ package graphview
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +27,7 @@ type box struct {
 type arrow struct {
 	from, to int
 	label    string
+	gathers  bool
 }
 
 func (g *Graph) diagram() diagram {
@@ -32,7 +35,7 @@ func (g *Graph) diagram() diagram {
 	stages, files := map[string]int{}, map[string]int{}
 	for _, s := range g.Stages {
 		var arrows []arrow
-		for _, group := range groupFiles(s.Files) {
+		for _, group := range s.fileGroups() {
 			key := strings.Join(group.paths, "\x00")
 			if _, drawn := files[key]; !drawn {
 				files[key] = len(d.boxes)
@@ -42,7 +45,7 @@ func (g *Graph) diagram() diagram {
 		}
 		var gathers []string
 		for _, input := range s.Inputs {
-			arrows = append(arrows, arrow{from: stages[input.Stage], label: gathering(input.Gathers)})
+			arrows = append(arrows, arrow{from: stages[input.Stage], label: input.label(), gathers: len(input.Gathers) > 0})
 			gathers = append(gathers, input.Gathers...)
 		}
 		for _, a := range arrows {
@@ -63,6 +66,32 @@ const mostFiles = 4
 type fileGroup struct {
 	label string
 	paths []string
+}
+
+// fileGroups labels the stage's files. Those in the folders of an axis go by their folders.
+func (s *Stage) fileGroups() []fileGroup {
+	var loose, inFolders []string
+	folders := map[string]bool{}
+	for _, file := range s.Files {
+		dir := path.Dir(file)
+		for ; dir != "." && dir != "/"; dir = path.Dir(dir) {
+			if _, ok := slices.BinarySearch(s.Folders, dir); ok {
+				break
+			}
+		}
+		if dir == "." || dir == "/" {
+			loose = append(loose, file)
+		} else {
+			folders[dir], inFolders = true, append(inFolders, file)
+		}
+	}
+	groups := groupFiles(loose)
+	if names := slices.Sorted(maps.Keys(folders)); len(names) == 1 {
+		groups = append(groups, fileGroup{quoteControls(names[0] + "/"), inFolders})
+	} else if len(names) > 1 {
+		groups = append(groups, fileGroup{quoteControls(fmt.Sprintf("%s/ … (%d folders)", names[0], len(names))), inFolders})
+	}
+	return groups
 }
 
 // groupFiles labels sorted paths. If they are many, it folds each folder into one

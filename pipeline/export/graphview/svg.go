@@ -42,7 +42,7 @@ func (l layout) drawArrow(b *strings.Builder, a arrow) {
 	reach := target.width/2 - padding
 	bend(target.middle()+min(max((x-target.middle())/3, -reach), reach), target.y-headLength)
 	thickness := 1
-	if a.label != "" {
+	if a.gathers {
 		thickness = 3
 	}
 	fmt.Fprintf(b, `" fill="none" stroke="currentColor" stroke-width="%d" marker-end="url(#graph-arrow)"/>`+"\n", thickness)

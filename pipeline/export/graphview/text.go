@@ -31,12 +31,12 @@ func (s *Stage) reads() string {
 	var items []string
 	for _, input := range s.Inputs {
 		item := input.Stage
-		if len(input.Gathers) > 0 {
-			item += " (" + gathering(input.Gathers) + ")"
+		if label := input.label(); label != "" {
+			item += " (" + label + ")"
 		}
 		items = append(items, item)
 	}
-	for _, group := range groupFiles(s.Files) {
+	for _, group := range s.fileGroups() {
 		if !strings.ContainsAny(group.label, "./") && len(group.paths) == 1 {
 			group.label = "./" + group.label
 		}
@@ -50,6 +50,12 @@ func (s *Stage) reads() string {
 
 func (a *Axis) summary() string {
 	const most = 8
+	switch {
+	case a.KnownAfter != "":
+		return "known after " + a.KnownAfter
+	case len(a.Values) == 0:
+		return "no values"
+	}
 	values, note := slices.Clone(a.Values), ""
 	if n := len(values); n > most {
 		values, note = append(values[:3], "…", values[n-1]), fmt.Sprintf(" (%d values)", n)
@@ -76,8 +82,10 @@ func (g *Graph) DOT() string {
 	}
 	for _, a := range d.arrows {
 		look := ""
-		if a.label != "" {
+		if a.gathers {
 			look = fmt.Sprintf(` [label="%s", style=bold]`, escape(a.label))
+		} else if a.label != "" {
+			look = fmt.Sprintf(` [label="%s"]`, escape(a.label))
 		}
 		fmt.Fprintf(&b, "  n%d -> n%d%s;\n", a.from, a.to, look)
 	}
@@ -98,8 +106,11 @@ func (g *Graph) Mermaid() string {
 	}
 	for _, a := range d.arrows {
 		link := "-->"
+		if a.gathers {
+			link = "==>"
+		}
 		if a.label != "" {
-			link = "==>|" + mermaidLabel(a.label) + "|"
+			link += "|" + mermaidLabel(a.label) + "|"
 		}
 		fmt.Fprintf(&b, "  n%d %s n%d\n", a.from, link, a.to)
 	}

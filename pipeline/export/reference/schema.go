@@ -36,7 +36,9 @@ type schema struct {
 func Schema(stages []*stage.Stage) ([]byte, error) {
 	file := object(reflect.TypeFor[spec.File]())
 	file.Dialect, file.Title = "http://json-schema.org/draft-07/schema#", "A wug experiment"
-	axis := &schema{AnyOf: []*schema{oneOrList(text()), object(reflect.TypeFor[spec.AxisKeys]())}}
+	keys, cells := object(reflect.TypeFor[spec.AxisKeys]()), &schema{Type: []string{"object", "null"}}
+	keys.refine("rows", mapOf(cells))
+	axis := &schema{AnyOf: []*schema{oneOrList(text()), keys}}
 	file.refine("axes", mapOf(axis))
 	file.refine("stages", mapOf(stageSchema(stages)))
 	file.refine("publish", mapOf(oneOrList(text())))
@@ -49,6 +51,8 @@ func stageSchema(stages []*stage.Stage) *schema {
 	s := object(reflect.TypeFor[spec.StageKeys]())
 	s.refine("inputs", oneOrList(&schema{AnyOf: []*schema{text(), mapOf(text())}}))
 	s.refine("params", &schema{Type: []string{"object"}})
+	s.refine("only", oneOrList(mapOf(oneOrList(text()))))
+	s.refine("except", oneOrList(mapOf(oneOrList(text()))))
 	s.refine("compare", compareSchema())
 	uses := &schema{}
 	for _, builtin := range stages {

@@ -87,8 +87,8 @@ The schema checks each value alone, and expects names in lower case. Only wug ch
 
 ## In a shell
 
-` + "`wug completion bash`, `zsh` or `fish` prints a script that completes commands, folders, stages and the names for\n" +
-	"`--set`. `wug completion bash --help` says how to install it.\n"
+` + "`wug completion bash`, `zsh` or `fish` prints a script that completes commands, folders, stages, tasks as\n" +
+	"`STAGE/AXIS=VALUE` and the names for `--set`. `wug completion bash --help` says how to install it.\n"
 
 // Markdown returns the reference page.
 func Markdown(stages []*stage.Stage) []byte {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline"
@@ -16,7 +17,10 @@ import (
 	"github.com/wug/wug/pipeline/internal/readset"
 )
 
-// setting is an axis or a parameter.
+// mostTasks is how many tasks a list names.
+const mostTasks = 40
+
+// setting is a parameter.
 type setting struct{ Name, Value string }
 
 // stageView is how a stage was run. That of a private stage has only its name.
@@ -24,31 +28,15 @@ type stageView struct {
 	Name, Uses, Run string
 	Private, Kept   bool
 	Params          []setting
+	// Tasks says which tasks it has, if only or except chose them.
+	Tasks string
+	// Absent says which tasks it would have gathered, had they not dropped out or left out an output.
+	Absent string
 	// Blocks are the parameters that each declare a whole table or figure.
 	Blocks []setting
 	// Used is what its command was seen to use, and Partial says that it may have used more.
 	Used    []readset.List
 	Partial bool
-}
-
-// axes lists the axes of the stages that are not private.
-func axes(e *pipeline.Experiment, rule *privacy.Rule) []setting {
-	var list []setting
-	for _, axis := range e.Axes {
-		if !slices.ContainsFunc(e.Stages, func(s *pipeline.Stage) bool { return !rule.Stage(s.Name) && slices.Contains(s.Axes, axis) }) {
-			continue
-		}
-		values := make([]string, len(axis.Values))
-		for i, v := range axis.Values {
-			values[i] = v.Text
-		}
-		shown := fold.Values(values)
-		if rule.Axis(axis.Name) {
-			shown = english.Plural(len(values), "file", "")
-		}
-		list = append(list, setting{axis.Name, shown})
-	}
-	return list
 }
 
 func stages(view *pipeline.View, rule *privacy.Rule) (list []stageView) {
@@ -68,6 +56,16 @@ func newStageView(tasks []*pipeline.TaskStatus, rule *privacy.Rule) stageView {
 		return v
 	}
 	v.Uses, v.Run = t.Entry.Uses, t.Entry.Run
+	var ids, absent []string
+	for _, task := range tasks {
+		ids, absent = append(ids, task.ID), append(absent, task.Absent...)
+	}
+	if t.Stage.Only != nil || t.Stage.Except != nil {
+		v.Tasks = nameTasks(ids, rule)
+	}
+	if absent != nil {
+		v.Absent = nameTasks(absent, rule)
+	}
 	used := rule.Export(ledger.Reads(entries)).Environment(readset.Item.Name)
 	v.Used, v.Partial = used.Lists(), used.Partial
 	for _, param := range t.Entry.Params {
@@ -82,6 +80,15 @@ func newStageView(tasks []*pipeline.TaskStatus, rule *privacy.Rule) stageView {
 		}
 	}
 	return v
+}
+
+// nameTasks lists tasks, or only counts them if their names are withheld.
+func nameTasks(ids []string, rule *privacy.Rule) string {
+	slices.SortFunc(ids, filename.Compare)
+	if ids = slices.Compact(ids); slices.ContainsFunc(ids, rule.Task) {
+		return english.Plural(len(ids), "task", "")
+	}
+	return fold.Few(ids, mostTasks)
 }
 
 func newSetting(name string, value *yamlfile.Node) setting {
@@ -124,10 +131,15 @@ func drawGraph(view *pipeline.View, rule *privacy.Rule) template.HTML {
 	for in := range view.Sources {
 		withheld[[2]string{in.Stage.Name, in.Path}] = rule.Input(in.Stage.Name, in.File).Withheld()
 	}
-	g := graphview.New(view.Experiment, view.Expansion)
+	g := graphview.New(view.Experiment, view.Expansion, view.Dropped)
 	for i, s := range view.Experiment.Stages {
 		drawn := &g.Stages[i]
 		drawn.Files = slices.DeleteFunc(drawn.Files, func(name string) bool { return withheld[[2]string{s.Name, name}] })
+		for j, input := range drawn.Inputs {
+			if rule.Stage(s.Name) || rule.Stage(input.Stage) {
+				drawn.Inputs[j].Selects = nil
+			}
+		}
 		if rule.Stage(s.Name) {
 			drawn.Uses = "private"
 		}

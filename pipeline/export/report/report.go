@@ -59,7 +59,7 @@ type content struct {
 	// Kept are the stages with results that stand by the authors' word.
 	Kept []string
 	gallery
-	Axes    []setting
+	Axes    []axisView
 	Stages  []stageView
 	Graph   template.HTML
 	Digests digests
@@ -80,7 +80,7 @@ func Write(ctx context.Context, w io.Writer, view *pipeline.View, options Option
 		About:   view.Experiment.Spec.About,
 		OffLock: view.Lock.State != pipeline.LockMatches,
 		gallery: newGallery(ctx, gather(view, rule)),
-		Axes:    axes(view.Experiment, rule),
+		Axes:    axes(view, rule),
 		Stages:  stages(view, rule),
 		Graph:   drawGraph(view, rule),
 		Digests: newDigests(view, rule),

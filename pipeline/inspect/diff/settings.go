@@ -2,6 +2,7 @@ package diff
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,6 +16,10 @@ import (
 const (
 	axisKind  = "axis"
 	stageKind = "stage"
+	cellKind  = "cell"
+	tasksKind = "tasks"
+	// rowsKind is the cells of an axis that a built-in stage gathers, which are known only by their digest.
+	rowsKind = "rows"
 )
 
 // settings compares what the sides ask for, whether or not it has been run.
@@ -24,11 +29,8 @@ func (c *comparer) settings() []Setting {
 		return settings
 	}
 	oldAxes, newAxes := axesOf(c.a.Plan), axesOf(c.b.Plan)
-	for _, name := range sortedKeys(oldAxes, newAxes) {
-		if old, now := spell(sortedKeys(oldAxes[name])), spell(sortedKeys(newAxes[name])); old != now {
-			settings = append(settings, Setting{axisKind, name, stateOf(old != "", now != ""), old, now})
-		}
-	}
+	settings = append(settings, c.axisSettings(oldAxes, newAxes)...)
+	changedCells, subsets := c.cellSettings(), c.subsetSettings(oldAxes, newAxes)
 	oldStages, newStages := recipesOf(c.a.Plan), recipesOf(c.b.Plan)
 	for _, name := range ledgerOrder(c.a.Tasks, c.b.Tasks, c.a.Plan, c.b.Plan).names {
 		old, now := oldStages[name], newStages[name]
@@ -36,12 +38,13 @@ func (c *comparer) settings() []Setting {
 			settings = append(settings, Setting{Kind: stageKind, Name: name, State: stateOf(old != nil, now != nil)})
 			continue
 		}
+		var common []Setting
 		for _, a := range old {
 			for _, b := range now {
-				// Parameters that axes set are left out, as the axes stand for them.
-				settings = appendSettings(settings, name, ledger.RecipeChanges(&ledger.Entry{Recipe: a}, &ledger.Entry{Recipe: b}))
+				common = appendSettings(common, name, ledger.RecipeChanges(&ledger.Entry{Recipe: a}, &ledger.Entry{Recipe: b}))
 			}
 		}
+		settings = append(settings, slices.Concat(common, changedCells[name], subsets[name])...)
 	}
 	return c.withholdSettings(settings)
 }
@@ -72,15 +75,21 @@ func appendSettings(settings []Setting, stage string, changes []ledger.Change) [
 		switch change.Kind {
 		case ledger.Param, ledger.Command:
 			s.Old, s.New = change.Old, change.New
+		case ledger.Env:
+			if axis, ok := strings.CutPrefix(change.Name, ledger.CellsPrefix); ok {
+				s.Kind, s.Name = rowsKind, stage+"."+axis
+			}
 		case ledger.Code:
 			s.Name = stage
 		}
-		if !slices.Contains(settings, s) {
+		if !slices.ContainsFunc(settings, s.equal) {
 			settings = append(settings, s)
 		}
 	}
 	return settings
 }
+
+func (s Setting) equal(o Setting) bool { return reflect.DeepEqual(s, o) }
 
 // recipesOf returns the recipes of each stage. A ledger has several for one
 // only after a run that stopped part-way.
@@ -126,8 +135,18 @@ func (s Setting) String() string {
 		subject = s.Kind + " " + subject
 	case string(ledger.Code):
 		subject = "the code of " + subject
+	case rowsKind:
+		stage, axis, _ := strings.Cut(subject, ".")
+		subject = "the rows of " + axis + " that " + stage + " gathers"
+	case tasksKind:
+		return "tasks of " + subject + " " + string(s.State) + ": " + s.Scope()
 	}
-	switch {
+	if scope := s.Scope(); scope != "" {
+		subject += " (" + scope + ")"
+	}
+	switch brief := s.Brief(); {
+	case brief.Old != s.Old:
+		return subject + ": " + strings.Trim(brief.New+"; "+brief.Old, "; ")
 	case s.Old+s.New == "":
 		return subject + " " + string(s.State)
 	case s.State == cells.Changed:

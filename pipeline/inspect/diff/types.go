@@ -45,7 +45,7 @@ type Side struct {
 
 // Setting is a changed parameter, axis or command, once for all tasks of a stage.
 type Setting struct {
-	// Kind is "parameter", "axis", "command", "env", "stage", "code" or "tool".
+	// Kind is "parameter", "axis", "cell", "tasks", "rows", "command", "env", "stage", "code" or "tool".
 	Kind string `json:"kind"`
 	// Name is as --set takes it, such as train.hidden, or seed for an axis.
 	Name  string      `json:"name"`
@@ -53,6 +53,12 @@ type Setting struct {
 	// Old and New are both empty where the values are only digests.
 	Old string `json:"old,omitempty"`
 	New string `json:"new,omitempty"`
+	// Added and Removed are the values of an axis that one side lacks, and DecidedBy is the stage that gives them, if one does.
+	Added     []string `json:"added,omitempty"`
+	Removed   []string `json:"removed,omitempty"`
+	DecidedBy string   `json:"decided_by,omitempty"`
+	// Tasks are those whose cell changed, or which one side lacks.
+	Tasks []string `json:"tasks,omitempty"`
 }
 
 // File is a file that differs. The side that lacks it is nil.

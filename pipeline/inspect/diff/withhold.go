@@ -66,12 +66,12 @@ func (c *comparer) withholdSettings(settings []Setting) []Setting {
 		stage, _, _ := strings.Cut(s.Name, ".")
 		switch {
 		case s.Kind == axisKind && c.rule.Axis(s.Name):
-			settings[i].Old, settings[i].New = "", ""
-		case s.Kind != axisKind && s.Kind != stageKind && c.rule.Stage(stage):
+			settings[i] = Setting{Kind: axisKind, Name: s.Name, State: s.State}
+		case s.Kind != axisKind && s.Kind != stageKind && c.rule.Stage(stage), slices.ContainsFunc(s.Tasks, c.rule.Task):
 			settings[i] = Setting{Kind: stageKind, Name: stage, State: cells.Changed}
 		}
 	}
-	return slices.Compact(settings)
+	return slices.CompactFunc(settings, Setting.equal)
 }
 
 // wholePath matches the start of an absolute path, or of one in the home folder.

@@ -84,6 +84,18 @@ func (r *reader) privacyFacts(ctx context.Context, recorded ledger.Ledger) (fact
 func (r *reader) readTasks(ctx context.Context) {
 	if r.view != nil {
 		r.results, r.Tasks, r.Plan, r.Planned = r.view.Results, r.view.Recorded(), r.view.Planned(), true
+		// A task that dropped out is taken to do so again, until what it reads has been made anew.
+		for _, t := range r.view.Tasks {
+			if t.State == pipeline.Waiting && t.Stage.MayDrop && r.Tasks[t.ID] == nil && r.inputsHaveRun(t.Task) {
+				delete(r.Plan, t.ID)
+			}
+		}
+		r.Deciders = map[string]string{}
+		for _, axis := range r.view.Experiment.Axes {
+			if axis.Writer != nil {
+				r.Deciders[axis.Name] = axis.Writer.Name
+			}
+		}
 	} else {
 		lock, _ := r.ReadLock() // if it cannot be read, that is why there is no view
 		r.results = r.ReadResults()
@@ -97,6 +109,16 @@ func (r *reader) readTasks(ctx context.Context) {
 	case !r.Planned:
 		r.Plan = maps.Clone(r.Tasks)
 	}
+}
+
+// inputsHaveRun reports whether all the tasks that one reads have a result, or dropped out in their turn.
+func (r *reader) inputsHaveRun(t *pipeline.Task) bool {
+	for _, group := range t.Reads {
+		if slices.ContainsFunc(group.Writers, func(w *pipeline.Task) bool { return r.Tasks[w.ID] == nil && r.Plan[w.ID] != nil }) {
+			return false
+		}
+	}
+	return true
 }
 
 // scanResults makes tasks of the files in the results folder.

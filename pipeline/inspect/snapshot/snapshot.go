@@ -36,6 +36,8 @@ type Snapshot struct {
 	// used, and Plan has what was recorded of Tasks.
 	Plan    ledger.Ledger
 	Planned bool
+	// Deciders has, for each axis whose values a stage gives, that stage.
+	Deciders map[string]string
 	// File is the experiment file, or nil if there is none.
 	File *artifacts.Content
 

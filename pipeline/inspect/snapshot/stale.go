@@ -37,7 +37,7 @@ func (r *reader) staleCauses(ctx context.Context) (causes []string) {
 		}
 	}
 	for _, t := range r.view.Tasks {
-		if r.Tasks[t.ID] == nil {
+		if r.Tasks[t.ID] == nil && r.Plan[t.ID] != nil {
 			add(t.ID + " has not run")
 		}
 		if t.StaleInput {

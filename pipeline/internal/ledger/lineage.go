@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/wug/wug/artifacts"
@@ -101,4 +102,12 @@ func (l *Lineage) Writer(reader *Entry, from string, file artifacts.File) (id st
 type written struct {
 	by *Entry
 	artifacts.Content
+}
+
+// Cells returns the parameters that the task's rows set, besides the values of its axes.
+func (e *Entry) Cells() []Pair {
+	axes := Axes(e.ID)
+	return slices.DeleteFunc(slices.Clone(e.AxisParams), func(p Pair) bool {
+		return slices.ContainsFunc(axes, func(axis Pair) bool { return axis.Name == p.Name })
+	})
 }

@@ -28,6 +28,7 @@ type Facts struct {
 	Withheld []artifacts.File
 
 	Inputs []Input
+	Rows   []Rows
 	// WithPass are the stages that are given a variable under pass.
 	WithPass []string
 	// Tasks are what was run, now or earlier: a result is no less private for being out of date.

@@ -5,6 +5,8 @@
 //   - a hidden file that came in with a folder, or that a command read in the experiment,
 //     unless it is empty or named as an input;
 //   - any file that has the very bytes of one of those, and is not empty;
+//   - the values and cells of an axis whose table is withheld, or which a private stage gives.
+//     The stages that are handed those are private, and so are the files of their tasks;
 //   - the log of a private stage, and of one that is given a variable under pass.
 //
 // Where it cannot tell, as when a private file cannot be read, it withholds.
@@ -18,6 +20,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wug/wug/artifacts"
@@ -50,6 +53,8 @@ type Rule struct {
 	stages, withPass, axes map[string]bool
 	inputs                 map[mount]Cause
 	axisFiles              map[string][]version
+	// rows has the withheld rows by their axes, and handed by the stages that they made private.
+	rows, handed map[string]Rows
 	// secrets names the withheld files whose digests are on record. Those on the
 	// disk may be huge, and so are hashed only to compare them with a file of their size.
 	secrets map[artifacts.Digest]string
@@ -106,6 +111,7 @@ func New(experiments ...Facts) *Rule {
 	r := &Rule{
 		stages: map[string]bool{}, withPass: map[string]bool{}, axes: map[string]bool{},
 		inputs: map[mount]Cause{}, axisFiles: map[string][]version{},
+		rows: map[string]Rows{}, handed: map[string]Rows{},
 		secrets: map[artifacts.Digest]string{}, onDisk: map[int64]*sameSize{},
 	}
 	var tasks []*ledger.Entry
@@ -129,6 +135,7 @@ func New(experiments ...Facts) *Rule {
 		}
 	}
 	r.addResults(tasks)
+	r.addRows(experiments, tasks)
 	return r
 }
 
@@ -233,13 +240,17 @@ func (r *Rule) addResults(tasks []*ledger.Entry) {
 			isPublic[axis.Name] = isPublic[axis.Name] || !r.stages[t.Stage]
 		}
 		if r.stages[t.Stage] {
-			for _, f := range t.Outputs {
-				r.addSecret(path.Join(t.ID, f.Path), f.Content)
-			}
+			r.addOutputs(t)
 		}
 	}
 	for name, is := range isPublic {
 		r.axes[name] = r.axes[name] || !is
+	}
+}
+
+func (r *Rule) addOutputs(t *ledger.Entry) {
+	for _, f := range t.Outputs {
+		r.addSecret(path.Join(t.ID, f.Path), f.Content)
 	}
 }
 
@@ -271,11 +282,17 @@ func (r *Rule) addFile(f *Facts, onDisk string) {
 func (r *Rule) Stage(name string) bool { return r.stages[name] }
 
 // Axis reports whether a page must leave out an axis's values: they are the names
-// of withheld files, or only private stages have them.
+// of withheld files or rows, or only private stages have them.
 func (r *Rule) Axis(name string) bool {
 	return r.axes[name] || slices.ContainsFunc(r.axisFiles[name], func(v version) bool {
 		return r.Input(v.stage, artifacts.File{Path: v.path, Content: v.Content}).Withheld()
 	})
+}
+
+// Task reports whether a page must leave out a task's name.
+func (r *Rule) Task(id string) bool {
+	stage, _, _ := strings.Cut(id, "/")
+	return r.stages[stage] || slices.ContainsFunc(ledger.Axes(id), func(axis ledger.Pair) bool { return r.axes[axis.Name] })
 }
 
 // Input judges a file of the user's, at the path where a stage sees it.

@@ -121,6 +121,10 @@ func (p *Update) choose(destination *plan.Destination) error {
 			}
 			continue
 		}
+		if rows, ok := p.source.Rule.Handed(stage); ok {
+			return result.Errorf("%s gets the rows of %s, which is private, and so cannot be published", stage, rows.From).
+				Hintf("publish a later stage whose results are safe to share")
+		}
 		files, others := pick(result, tasks)
 		// Where a run decides that there is nothing to copy, the earlier copies must go.
 		read := plan.Upstream{Input: result, Stage: &plan.Stage{Stage: result.From}}
