@@ -54,7 +54,7 @@ func (g *Graph) diagram() diagram {
 		}
 		slices.Sort(gathers)
 		stages[s.Name] = len(d.boxes)
-		d.boxes = append(d.boxes, box{lines: []string{s.Name, s.Uses, s.size()}, gathers: slices.Compact(gathers)})
+		d.boxes = append(d.boxes, box{lines: append([]string{s.Name, s.Uses}, s.size()...), gathers: slices.Compact(gathers)})
 	}
 	return d
 }

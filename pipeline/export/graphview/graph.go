@@ -184,22 +184,22 @@ func files(s *plan.Stage) []string {
 	return slices.Compact(paths)
 }
 
-// size says how many tasks the stage has, and why.
-func (s *Stage) size() string {
+// size says how many tasks the stage has, and why, in one or two phrases.
+func (s *Stage) size() []string {
 	tasks := english.Plural(s.Tasks, "task", "")
 	if s.KnownAfter != "" {
-		tasks = "known after " + s.KnownAfter
+		tasks = "tasks"
 	}
 	if len(s.Axes) > 0 {
-		if s.KnownAfter != "" {
-			tasks += ","
-		}
 		tasks += " by " + strings.Join(s.Axes, " × ")
 	}
-	if s.Dropped > 0 {
-		tasks += fmt.Sprintf(" (%d dropped out)", s.Dropped)
+	switch {
+	case s.KnownAfter != "":
+		return []string{tasks, "known after " + s.KnownAfter}
+	case s.Dropped > 0:
+		return []string{tasks, fmt.Sprintf("%d more dropped out", s.Dropped)}
 	}
-	return tasks
+	return []string{tasks}
 }
 
 // gathering says what gathering some axes is called on a label.

@@ -14,7 +14,7 @@ func (g *Graph) Text() string {
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "STAGE\tUSES\tTASKS\tREADS")
 	for _, s := range g.Stages {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Uses, s.size(), s.reads())
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Uses, strings.Join(s.size(), ", "), s.reads())
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	if len(g.Axes) > 0 {

@@ -21,9 +21,10 @@ type axisView struct {
 // axes lists the axes of the stages that are not private.
 func axes(view *pipeline.View, rule *privacy.Rule) (list []axisView) {
 	e := view.Experiment
+	public := slices.DeleteFunc(slices.Clone(e.Stages), func(s *pipeline.Stage) bool { return rule.Stage(s.Name) })
 	for _, axis := range e.Axes {
 		known := view.Expansion.Known(axis)
-		if known == nil || !slices.ContainsFunc(e.Stages, func(s *pipeline.Stage) bool { return !rule.Stage(s.Name) && slices.Contains(s.Axes, axis) }) {
+		if known == nil || !slices.ContainsFunc(public, func(s *pipeline.Stage) bool { return slices.Contains(s.Axes, axis) }) {
 			continue
 		}
 		values := make([]string, len(known.Values))
@@ -36,7 +37,8 @@ func axes(view *pipeline.View, rule *privacy.Rule) (list []axisView) {
 			v.Value = english.Plural(len(values), "file", "")
 		case rule.Axis(axis.Name) || len(values) == 0:
 			v.Value = english.Plural(len(values), "value", "")
-		case len(known.Columns) > 0:
+		// Cells are parameters, which a private stage does not show.
+		case len(known.Columns) > 0 && slices.ContainsFunc(public, func(s *pipeline.Stage) bool { return slices.Contains(s.Each, axis) }):
 			v.Rows = layOut(rowsOf(known), mostRows)
 		}
 		if axis.Writer != nil {

@@ -48,7 +48,7 @@ func Compare(ctx context.Context, a, b *snapshot.Snapshot, options Options) (*Di
 	}
 	// Against a side that was never run, every result would be listed as added.
 	if len(a.Tasks) > 0 && len(b.Tasks) > 0 {
-		order := ledgerOrder(a.Tasks, b.Tasks)
+		order := c.order(a.Tasks, b.Tasks)
 		d.Stages = c.stages(order)
 		if err := c.results(ctx, d, order.names); err != nil {
 			return nil, err
@@ -68,7 +68,7 @@ type stageOrder struct {
 	reads map[string]map[string]bool
 }
 
-func ledgerOrder(ledgers ...ledger.Ledger) stageOrder {
+func (c *comparer) order(ledgers ...ledger.Ledger) stageOrder {
 	order := stageOrder{reads: map[string]map[string]bool{}}
 	for _, tasks := range ledgers {
 		for _, e := range tasks {
@@ -77,6 +77,10 @@ func ledgerOrder(ledgers ...ledger.Ledger) stageOrder {
 			}
 			for _, set := range e.Inputs {
 				order.reads[e.Stage][set.From] = true
+			}
+			// A row from a stage's table leaves no input to show for it.
+			for _, from := range c.b.RowsFrom[e.Stage] {
+				order.reads[e.Stage][from] = true
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (c *comparer) settings() []Setting {
 	settings = append(settings, c.axisSettings(oldAxes, newAxes)...)
 	changedCells, subsets := c.cellSettings(), c.subsetSettings(oldAxes, newAxes)
 	oldStages, newStages := recipesOf(c.a.Plan), recipesOf(c.b.Plan)
-	for _, name := range ledgerOrder(c.a.Tasks, c.b.Tasks, c.a.Plan, c.b.Plan).names {
+	for _, name := range c.order(c.a.Tasks, c.b.Tasks, c.a.Plan, c.b.Plan).names {
 		old, now := oldStages[name], newStages[name]
 		if (old == nil) != (now == nil) {
 			settings = append(settings, Setting{Kind: stageKind, Name: name, State: stateOf(old != nil, now != nil)})

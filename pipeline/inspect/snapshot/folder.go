@@ -84,18 +84,7 @@ func (r *reader) privacyFacts(ctx context.Context, recorded ledger.Ledger) (fact
 func (r *reader) readTasks(ctx context.Context) {
 	if r.view != nil {
 		r.results, r.Tasks, r.Plan, r.Planned = r.view.Results, r.view.Recorded(), r.view.Planned(), true
-		// A task that dropped out is taken to do so again, until what it reads has been made anew.
-		for _, t := range r.view.Tasks {
-			if t.State == pipeline.Waiting && t.Stage.MayDrop && r.Tasks[t.ID] == nil && r.inputsHaveRun(t.Task) {
-				delete(r.Plan, t.ID)
-			}
-		}
-		r.Deciders = map[string]string{}
-		for _, axis := range r.view.Experiment.Axes {
-			if axis.Writer != nil {
-				r.Deciders[axis.Name] = axis.Writer.Name
-			}
-		}
+		r.readDecisions()
 	} else {
 		lock, _ := r.ReadLock() // if it cannot be read, that is why there is no view
 		r.results = r.ReadResults()
@@ -108,6 +97,24 @@ func (r *reader) readTasks(ctx context.Context) {
 		}
 	case !r.Planned:
 		r.Plan = maps.Clone(r.Tasks)
+	}
+}
+
+// readDecisions notes what the results of stages decide about the plan.
+func (r *reader) readDecisions() {
+	// A task that dropped out is taken to do so again, until what it reads has been made anew.
+	for _, t := range r.view.Tasks {
+		if t.State == pipeline.Waiting && t.Stage.MayDrop && r.Tasks[t.ID] == nil && r.inputsHaveRun(t.Task) {
+			delete(r.Plan, t.ID)
+		}
+	}
+	r.Deciders, r.RowsFrom = map[string]string{}, map[string][]string{}
+	for _, s := range r.view.Experiment.Stages {
+		for _, axis := range s.Each {
+			if axis.Writer != nil {
+				r.Deciders[axis.Name], r.RowsFrom[s.Name] = axis.Writer.Name, append(r.RowsFrom[s.Name], axis.Writer.Name)
+			}
+		}
 	}
 }
 

@@ -36,8 +36,10 @@ type Snapshot struct {
 	// used, and Plan has what was recorded of Tasks.
 	Plan    ledger.Ledger
 	Planned bool
-	// Deciders has, for each axis whose values a stage gives, that stage.
+	// Deciders has, for each axis whose values a stage gives, that stage. RowsFrom
+	// has those stages for each stage that has such axes under each.
 	Deciders map[string]string
+	RowsFrom map[string][]string
 	// File is the experiment file, or nil if there is none.
 	File *artifacts.Content
 

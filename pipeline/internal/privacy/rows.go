@@ -29,6 +29,7 @@ func (r *Rule) addRows(experiments []Facts, tasks []*ledger.Entry) {
 				if _, known := r.rows[rows.Axis]; !known && r.withholdsRows(&f, r.declared[i], rows, tasks) {
 					r.rows[rows.Axis], r.axes[rows.Axis], again = rows, true, true
 					r.addHanded(rows, tasks)
+					r.addNamed(&f, rows)
 				}
 			}
 		}
@@ -76,6 +77,15 @@ func (r *Rule) addHanded(rows Rows, tasks []*ledger.Entry) {
 		r.inputs[at] = Private
 		for _, content := range contents {
 			r.addSecret(at.path, content)
+		}
+	}
+}
+
+// addNamed withholds the files that the rows name, also where a row has no task.
+func (r *Rule) addNamed(f *Facts, rows Rows) {
+	for _, in := range f.Inputs {
+		if in.Axis == rows.Axis {
+			r.inputs[mount{in.Stage, in.Path}] = Private
 		}
 	}
 }
