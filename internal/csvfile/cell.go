@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/wug/wug/internal/problem"
 )
 
 // Notation is how a file writes numbers. Its marks are those that may stand
@@ -92,23 +90,6 @@ func inferNotation(f *File, separator rune) Notation {
 		return Notation{marks: ".,", sureMarks: other}
 	}
 	return Notation{marks: ".,", sureMarks: usual}
-}
-
-// NotANumber is the error for a cell that Value cannot read.
-func NotANumber(at problem.Place, column, text string) error {
-	return at.Errorf("column %q holds %q, which is not a number", column, text).Hintf("%s", numberHint(text))
-}
-
-func numberHint(text string) string {
-	switch {
-	case strings.HasSuffix(text, "%"):
-		return "save percentages as plain numbers, without the % sign"
-	case len(text) > 1 && strings.HasSuffix(text, "-"), strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
-		return "if this is a negative number, write its minus sign first, as in -4.25"
-	case strings.ContainsAny(text, ".,' \u00a0\u202f") && strings.Trim(text, "0123456789+-.,' \u00a0\u202f") == "" && len(text) > 1:
-		return "this could be a decimal comma or a thousands separator: save numbers as 1234.5, in a file separated by commas"
-	}
-	return "correct it, or leave the cell empty or write NA if the value is missing"
 }
 
 // IsMissing reports whether a label is missing. It is stricter than

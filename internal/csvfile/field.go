@@ -62,7 +62,7 @@ func (f *File) Numbers(name string) ([]float64, error) {
 		text, notation := f.At(at, row)
 		var ok bool
 		if values[row], ok = notation.Value(text); !ok {
-			return nil, NotANumber(f.Place(row), name, text)
+			return nil, f.NotANumber(row, name, text)
 		}
 	}
 	return values, nil
@@ -98,8 +98,8 @@ func (f *File) unknownColumn(name string) error {
 	for row := range min(len(f.Lines), sampleRows) {
 		for index := range f.Header {
 			if name != "" && strings.EqualFold(f.Cell(row, index), name) {
-				return err.Hintf("%q is on line %d: if that is the header, delete the title above it; else choose from %s",
-					name, f.Lines[row], strings.Join(f.Names(), ", "))
+				return err.Hintf("%q is on line %d: if that is the header, what is above it is a title: %s; else choose from %s",
+					name, f.Lines[row], f.HowToSkip(f.linesAbove(row)...), strings.Join(f.Names(), ", "))
 			}
 		}
 	}

@@ -35,6 +35,8 @@ type File struct {
 	ends        []uint32 // of each cell in text
 	Lines       []int32  // of each row
 	Notation    Notation
+	options     *Options // nil if the user has none to set
+	lastLine    int
 
 	Axes, AxisValues []string // from the AXIS=VALUE folders of its path
 }
@@ -69,7 +71,12 @@ func CheckSize(name string, size int64) error {
 }
 
 // Parse reads the bytes of a file, which errors call by the given name.
-func Parse(name string, data []byte) (*File, error) {
+func Parse(name string, data []byte) (*File, error) { return parse(name, data, nil) }
+
+// Parse is the function Parse, with the options.
+func (o Options) Parse(name string, data []byte) (*File, error) { return parse(name, data, &o) }
+
+func parse(name string, data []byte, options *Options) (*File, error) {
 	if err := CheckSize(name, int64(len(data))); err != nil {
 		return nil, err
 	}
@@ -82,19 +89,24 @@ func Parse(name string, data []byte) (*File, error) {
 	if !bytes.Contains(data, lineEnd) {
 		data = bytes.ReplaceAll(data, []byte("\r"), lineEnd)
 	}
+	last := lastLine(data)
+	skipped, err := options.skipped(name, last)
+	if err != nil {
+		return nil, err
+	}
 	data, separator, declared := cutSeparatorLine(data)
 	if !declared {
-		separator = inferSeparator(data)
+		separator = inferSeparator(data, skipped)
 	}
-	r := newReader(name, data, separator)
+	r := newReader(name, data, separator, skipped)
 	header, err := r.next()
 	if errors.Is(err, io.EOF) {
 		return nil, problem.In(name).Errorf("the file is empty").Hintf("a table starts with a line that names its columns")
 	} else if err != nil {
 		return nil, err
 	}
-	f := &File{HeaderPlace: r.place(), Header: slices.Clone(header)}
-	if err := f.readRows(r, len(data), bytes.Count(data, lineEnd)); err != nil {
+	f := &File{HeaderPlace: r.place(), Header: slices.Clone(header), options: options, lastLine: last}
+	if err := f.readRows(r, len(data), last); err != nil {
 		return nil, err
 	}
 	f.nameRowNames()
@@ -105,11 +117,12 @@ func Parse(name string, data []byte) (*File, error) {
 		}
 		if _, taken := f.indexOf[name]; taken {
 			return nil, f.HeaderPlace.Errorf("two columns are called %q", name).
-				Hintf("the first line must give each column a name of its own")
+				Hintf("if this line is not the header, %s; or else, %s", f.HowToSkip(f.HeaderPlace.Line), f.inACopy("give each column a name of its own"))
 		}
 		f.indexOf[name] = i
 	}
 	f.Notation = inferNotation(f, separator)
+	f.markMissing()
 	return f, nil
 }
 
@@ -129,7 +142,7 @@ func (f *File) readRows(r *reader, size, lines int) error {
 			return err
 		}
 		if !f.fits(record, firstNamed) {
-			return f.misfit(r.place(), record)
+			return f.misfit(r, record)
 		}
 		for _, cell := range record[:len(f.Header)] {
 			text.WriteString(cell)
@@ -166,30 +179,6 @@ func (f *File) fits(record []string, firstNamed int) bool {
 		}
 	}
 	return true
-}
-
-// misfit explains a row whose cells do not line up with the header's.
-func (f *File) misfit(at problem.Place, record []string) error {
-	names := f.Names()
-	switch {
-	case len(f.Lines) == 0 && len(names) == 1 && isText(record):
-		return f.HeaderPlace.Errorf("%q looks like a title, not like the names of the columns", names[0]).
-			Hintf("delete the lines above the header")
-	case len(record) == len(f.Header):
-		return at.Errorf("this row has a value in a column that has no name on line %d", f.HeaderPlace.Line).
-			Hintf("name the column or, if line %d is a title, delete the lines above the header", f.HeaderPlace.Line)
-	}
-	err := at.Errorf("the header has %d cells, but this row has %d", len(f.Header), len(record))
-	switch {
-	case len(record) < len(f.Header):
-		return err.Hintf("give every row a cell for each column, even an empty one, and delete any title or notes")
-	case len(f.Lines) == 0 && len(record) == len(f.Header)+1 && len(f.Header) > 1:
-		return err.Hintf("delete any title above the header, name every column (in R's write.table, with col.names = NA), " +
-			"write decimals with a point, and quote text that holds the separator")
-	case len(f.Lines) < sampleRows:
-		return err.Hintf("delete any title above the header, name every column, write decimals with a point, and quote text that holds the separator")
-	}
-	return err.Hintf("write decimals with a point, and quote text that holds the separator")
 }
 
 // Tidy removes the differences between two texts that nobody can see: the space

@@ -27,10 +27,10 @@ func cutSeparatorLine(data []byte) (rest []byte, separator rune, ok bool) {
 // inferSeparator picks the separator that cuts the first rows into equally many
 // cells. Commas are tried last, since they may be decimal marks. When none does,
 // it picks the one that cuts most rows, so that the error is about the right thing.
-func inferSeparator(data []byte) rune {
+func inferSeparator(data []byte, skipped []int) rune {
 	best, mostCut := ',', 0
 	for _, separator := range "\t;," {
-		widths := newReader("", data, separator).sampleWidths()
+		widths := newReader("", data, separator, skipped).sampleWidths()
 		if len(widths) > 0 && widths[0] > 1 && slices.Min(widths) == slices.Max(widths) {
 			return separator
 		}
@@ -46,14 +46,16 @@ func inferSeparator(data []byte) rune {
 type reader struct {
 	name string
 	csv  *csv.Reader
+	// skipped holds the first lines of the rows to pass over, which need not be well formed.
+	skipped []int
 }
 
-func newReader(name string, data []byte, separator rune) *reader {
+func newReader(name string, data []byte, separator rune, skipped []int) *reader {
 	r := csv.NewReader(bytes.NewReader(data))
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 	// Trimming lets a quoted cell follow ", ", but would swallow the tab after an empty cell.
 	r.TrimLeadingSpace = separator != '\t'
-	return &reader{name: name, csv: r}
+	return &reader{name: name, csv: r, skipped: skipped}
 }
 
 func (r *reader) place() problem.Place {
@@ -65,10 +67,18 @@ func (r *reader) next() ([]string, error) {
 	for {
 		record, err := r.csv.Read()
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			if bad.Line == bad.StartLine && slices.Contains(r.skipped, bad.Line) {
+				continue
+			}
 			return nil, problem.Place{File: r.name, Line: bad.StartLine}.Errorf("a quotation mark is out of place or never closed").
 				Hintf(`save the file as CSV, where a cell that holds " is quoted and has it doubled: "5"" disk"`)
 		} else if err != nil {
 			return nil, err
+		}
+		if skip, err := r.skips(record); err != nil {
+			return nil, err
+		} else if skip {
+			continue
 		}
 		for i, cell := range record {
 			if !utf8.ValidString(cell) || strings.IndexByte(cell, 0) >= 0 {
@@ -85,6 +95,24 @@ func (r *reader) next() ([]string, error) {
 			return record, nil
 		}
 	}
+}
+
+// skips reports whether to pass over a record, with all the lines of its cells.
+func (r *reader) skips(record []string) (bool, error) {
+	if len(r.skipped) == 0 {
+		return false, nil
+	}
+	at := r.place()
+	if slices.Contains(r.skipped, at.Line) {
+		return true, nil
+	}
+	last, _ := r.csv.FieldPos(len(record) - 1)
+	last += strings.Count(record[len(record)-1], "\n")
+	if i := slices.IndexFunc(r.skipped, func(line int) bool { return line > at.Line && line <= last }); i >= 0 {
+		return false, at.Errorf("skip_lines names line %d, which is inside the row that starts here", r.skipped[i]).
+			Hintf("to pass over the row, name line %d", at.Line)
+	}
+	return false, nil
 }
 
 func (r *reader) sampleWidths() (widths []int) {

@@ -46,6 +46,15 @@ func (c column) number(row int) (float64, bool) {
 	return n.Number(text)
 }
 
+func (c column) notANumber(row int, name string) error {
+	id, text := c.table.rows[row], c.text(row)
+	if c.field(row).Index < 0 {
+		return c.table.Place(row).Errorf("column %q holds %q, which is not a number", name, text).
+			Hintf("the value comes from an axis or its sheet: correct it there, or leave it out with where: {%s: {not: %s}}", name, csvfile.YAMLList(text))
+	}
+	return c.table.files[id.file].NotANumber(int(id.row), name, text)
+}
+
 func (c column) field(row int) field { return c.fields[c.table.rows[row].file] }
 
 func (c column) isNumeric() bool {

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,21 +17,31 @@ type Notef func(format string, args ...any)
 // that sums up others, unless one of the label columns keeps it apart from them.
 // It notes what may be a slip but may also be meant: labels that nearly agree, in
 // those columns and the ones of s.Where, and a last row called Total or the like.
+// It also notes the rows that a bound left out for want of a value.
 func (l *Loader) NoteDoubts(s Source, labels []string, notef Notef) error {
 	return l.noteDoubts(s, labels, labels, notef)
 }
 
 // noteDoubts takes apart the label columns whose rows are never pooled.
 func (l *Loader) noteDoubts(s Source, labels, apart []string, notef Notef) error {
-	whole, err := l.Load(Source{Data: s.Data})
+	whole, err := l.Load(s.Whole())
 	if err != nil {
 		return err
 	}
-	selected, err := whole.Where(s.Where)
+	selected, err := whole.where(s.Where, notef)
 	if err != nil {
 		return err
 	}
-	chosen := slices.Collect(maps.Keys(s.Where))
+	// Only a list of the values to keep shows that a summary row is wanted.
+	var chosen, listed []string
+	for name, condition := range s.Where {
+		if condition.isList() {
+			listed = append(listed, name)
+		}
+		if condition.isList() || len(condition.Not) > 0 {
+			chosen = append(chosen, name)
+		}
+	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, chosen)))) {
 		t := selected
 		if slices.Contains(chosen, name) {
@@ -51,7 +60,7 @@ func (l *Loader) noteDoubts(s Source, labels, apart []string, notef Notef) error
 				t.Place(second), c.text(first), c.text(second), name, verdict)
 		}
 	}
-	return selected.checkFooters(slices.Concat(apart, chosen), notef)
+	return selected.checkFooters(slices.Concat(apart, listed), notef)
 }
 
 // lookalikes finds two rows whose labels differ only in letter case, width,

@@ -98,7 +98,7 @@ func (c column) portable(name string) ([]string, error) {
 	switch {
 	case hasText:
 	case unsure >= 0:
-		return nil, csvfile.NotANumber(c.table.Place(unsure), name, texts[unsure])
+		return nil, c.notANumber(unsure, name)
 	case hasNumber:
 		for row, text := range texts {
 			if text != "" && text != "NaN" && csvfile.IsMissingNumber(text) {

@@ -48,15 +48,15 @@ func TestColumnFile(t *testing.T) {
 }
 
 func TestWhereKeepsOrRefusesABaseline(t *testing.T) {
-	type where = map[string][]string
+	type where = map[string]Condition
 	loader := NewLoader(withSamples("s/sample=a/x.csv", "y\n1\n", "s/sample=b/x.csv", "y\n2\n", "guess/x.csv", "y\n0\n"))
 	for want, conditions := range map[string]where{
-		"[0 1]": {"sample": {"a", ""}},
-		"[0]":   {"condition": {""}},
-		"[2]":   {"condition": {"treated"}, "file": {"s/x.csv"}},
+		"[0 1]": {"sample": Is("a", "")},
+		"[0]":   {"condition": Is("")},
+		"[2]":   {"condition": Is("treated"), "file": Is("s/x.csv")},
 	} {
-		check(t, fmt.Sprint(must(must(loader.Load(Source{"*/x.csv", conditions})).Numbers("y"))), want)
+		check(t, fmt.Sprint(must(must(loader.Load(Source{Data: "*/x.csv", Where: conditions})).Numbers("y"))), want)
 	}
-	_, err := loader.Load(Source{"*/x.csv", where{"condition": {"treated"}}})
+	_, err := loader.Load(Source{Data: "*/x.csv", Where: where{"condition": Is("treated")}})
 	checkProblem(t, err, "guess/x.csv: this file has no condition, and where would leave it out")
 }

@@ -40,14 +40,25 @@ func (t *Table) checkFooters(apart []string, notef Notef) error {
 			case foot.row != row:
 			case foot.fits && !isApart:
 				return f.Place(row).Errorf("the row %q sums up the rows above it, and would be counted as one of them", label).
-					Hintf("delete the summary rows, or list the rows to use in where: {%s: [...]}", column)
+					Hintf("leave it out with where: {%s: {not: %s}}", column, csvfile.YAMLList(footerLabels(f, footers[f], foot.index)...))
 			case row == len(f.Lines)-1 && !noted:
 				noted = true
-				notef("%s: the row %q is read as data; if it sums up the rows above, delete it", f.Place(row), label)
+				notef("%s: the row %q is read as data; if it sums up the rows above, leave it out with where: {%s: {not: %s}}",
+					f.Place(row), label, column, csvfile.YAMLList(label))
 			}
 		}
 	}
 	return nil
+}
+
+// footerLabels returns the labels of the footers that have theirs in one column.
+func footerLabels(f *csvfile.File, footers []footer, index int) (labels []string) {
+	for _, foot := range footers {
+		if foot.index == index {
+			labels = append(labels, f.Cell(foot.row, index))
+		}
+	}
+	return labels
 }
 
 func findFooters(f *csvfile.File) (found []footer) {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,11 +16,15 @@ import (
 // Source is the parameters that choose a table among a task's inputs. A stage
 // embeds it in its own.
 type Source struct {
-	Data  string              `json:"data,omitempty" help:"the CSV to read: a path without its AXIS=VALUE folders (evaluate/scores.csv), a file name, a stage or a glob; needless if the inputs hold one CSV"`
-	Where map[string][]string `json:"where,omitempty" help:"keep only the rows that have, in each of these columns, this value or one of this list"`
+	Data  string               `json:"data,omitempty" help:"the CSV to read: a path without its AXIS=VALUE folders (evaluate/scores.csv), a file name, a stage or a glob; needless if the inputs hold one CSV"`
+	Where map[string]Condition `json:"where,omitempty" help:"keep only the rows that have, in each of these columns, this value, one of this list, or what min, max and not allow"`
+	csvfile.Options
 }
 
-// Loader reads tables from a task's inputs, each file at most once. It is not
+// Whole returns the source without its where.
+func (s Source) Whole() Source { return Source{Data: s.Data, Options: s.Options} }
+
+// Loader reads tables from a task's inputs, each file once for the same options. It is not
 // safe for concurrent use, but its tables are.
 type Loader struct {
 	in     fs.FS
@@ -43,7 +48,7 @@ func (l *Loader) Load(s Source) (*Table, error) {
 	files := make([]file, len(inputs))
 	for i, in := range inputs {
 		files[i].plainPath = in.plainPath
-		if files[i].File, err = l.read(in); err != nil {
+		if files[i].File, err = l.read(in, s.Options); err != nil {
 			return nil, err
 		}
 	}
@@ -92,8 +97,9 @@ func (l *Loader) list() error {
 	return nil
 }
 
-func (l *Loader) read(in input) (*csvfile.File, error) {
-	if f, ok := l.parsed[in.path]; ok {
+func (l *Loader) read(in input, options csvfile.Options) (*csvfile.File, error) {
+	key := fmt.Sprintf("%q %q %d", in.path, options.Missing, options.SkipLines)
+	if f, ok := l.parsed[key]; ok {
 		return f, nil
 	}
 	info, err := fs.Stat(l.in, in.path)
@@ -107,12 +113,12 @@ func (l *Loader) read(in input) (*csvfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := csvfile.Parse(in.path, data)
+	f, err := options.Parse(in.path, data)
 	if err != nil {
 		return nil, err
 	}
 	f.Axes, f.AxisValues = in.axes, in.axisValues
-	l.parsed[in.path] = f
+	l.parsed[key] = f
 	return f, nil
 }
 

@@ -28,7 +28,7 @@ func study() fstest.MapFS {
 }
 
 func TestSourceSelects(t *testing.T) {
-	type where = map[string][]string
+	type where = map[string]Condition
 	for _, c := range []struct {
 		Source
 		want string
@@ -41,10 +41,10 @@ func TestSourceSelects(t *testing.T) {
 		{Source{Data: "evaluate/seed=10/scores.csv"}, "c"},
 		{Source{Data: "raw/*.csv"}, "ef"},
 		{Source{Data: "p?.csv"}, "ef"},
-		{Source{"evaluate", where{"seed": {"2.0"}}}, "ab"},
-		{Source{"evaluate", where{"rate": {"0.1"}}}, "ac"},
-		{Source{"evaluate", where{"rate": {""}}}, "b"},
-		{Source{"evaluate", where{"ok": {"true"}, "x": {"a", "c"}}}, "c"},
+		{Source{Data: "evaluate", Where: where{"seed": Is("2.0")}}, "ab"},
+		{Source{Data: "evaluate", Where: where{"rate": Is("0.1")}}, "ac"},
+		{Source{Data: "evaluate", Where: where{"rate": Is("")}}, "b"},
+		{Source{Data: "evaluate", Where: where{"ok": Is("true"), "x": Is("a", "c")}}, "c"},
 	} {
 		table := must(NewLoader(study()).Load(c.Source))
 		if got := strings.Join(must(table.Texts("x")), ""); got != c.want {
@@ -54,15 +54,15 @@ func TestSourceSelects(t *testing.T) {
 }
 
 func TestSourceFaults(t *testing.T) {
-	type where = map[string][]string
+	type where = map[string]Condition
 	for want, source := range map[string]Source{
 		"no data says which":                  {},
 		"could mean any of 2":                 {Data: "raw"},
 		`did you mean "evaluate/scores.csv"?`: {Data: "evaluate/score.csv"},
-		`did you mean "seed"?`:                {"evaluate", where{"sead": {"2"}}},
-		`no row has "3" in column "seed"`:     {"evaluate", where{"seed": {"2", "3"}}},
-		"no row meets":                        {"evaluate", where{"seed": {"2"}, "x": {"c"}}},
-		`raw/p1.csv: this file has no seed`:   {"**/*.csv", where{"seed": {"2"}}},
+		`did you mean "seed"?`:                {Data: "evaluate", Where: where{"sead": Is("2")}},
+		`no row has "3" in column "seed"`:     {Data: "evaluate", Where: where{"seed": Is("2", "3")}},
+		"no row meets":                        {Data: "evaluate", Where: where{"seed": Is("2"), "x": Is("c")}},
+		`raw/p1.csv: this file has no seed`:   {Data: "**/*.csv", Where: where{"seed": Is("2")}},
 	} {
 		_, err := NewLoader(study()).Load(source)
 		checkProblem(t, err, want)
@@ -135,10 +135,10 @@ func doubts(csv string, s Source, labels ...string) (notes []string, err error) 
 }
 
 func TestDoubts(t *testing.T) {
-	check(t, must(doubts("who,arm,site\nal,drug,07\nAl.,drug,7\nbo,Drug,7\nTotal,drug,7.0\n", Source{Where: map[string][]string{"arm": {"drug"}}}, "site")), []string{
+	check(t, must(doubts("who,arm,site\nal,drug,07\nAl.,drug,7\nbo,Drug,7\nTotal,drug,7.0\n", Source{Where: map[string]Condition{"arm": Is("drug")}}, "site")), []string{
 		`x.csv:4: "drug" and "Drug" in column "arm" count as different values; if they are one, spell them alike`,
 		`x.csv:3: "07" and "7" in column "site" are one number but two labels; if they are one, spell them alike`,
-		`x.csv:5: the row "Total" is read as data; if it sums up the rows above, delete it`,
+		`x.csv:5: the row "Total" is read as data; if it sums up the rows above, leave it out with where: {who: {not: [Total]}}`,
 	})
 	check(t, len(must(doubts("who\nal\nAl.\n", Source{}, "who"))), 1)
 	check(t, must(doubts("pooling,ok\nmean,TRUE\nmax,true\nmean,FALSE\n", Source{}, "ok")), nil)

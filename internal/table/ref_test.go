@@ -5,7 +5,7 @@ import "testing"
 func TestCellRef(t *testing.T) {
 	loader := NewLoader(inputs("t.csv", "group;mean;note\na;1,5;fine\nb;NaN;\n"))
 	ref := func(group, column string) CellRef {
-		return CellRef{Source{Where: map[string][]string{"group": {group}}}, column}
+		return CellRef{Source{Where: map[string]Condition{"group": Is(group)}}, column}
 	}
 	cell := must(loader.Cell(ref("a", "Mean")))
 	check(t, []any{cell.Number, cell.IsNumber, cell.Line}, []any{1.5, true, 2})

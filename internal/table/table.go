@@ -102,7 +102,7 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 		text, notation := c.cell(row)
 		var ok bool
 		if values[row], ok = notation.Value(text); !ok {
-			return nil, csvfile.NotANumber(t.Place(row), name, text)
+			return nil, c.notANumber(row, name)
 		}
 	}
 	return values, nil

@@ -47,6 +47,12 @@ func (a *At[T]) locate(at problem.Place) any {
 	return &a.Value
 }
 
+// Shorthand is a struct that may also be written as something other than a map.
+type Shorthand interface {
+	// Shorthand returns a pointer to the field that such a value sets.
+	Shorthand() any
+}
+
 // slot is what a value is being decoded for.
 type slot struct {
 	name  string        // as errors call it; empty for the whole document
@@ -70,6 +76,10 @@ func (s slot) decode(n *Node, v reflect.Value) error {
 		return nil
 	case placed:
 		return s.decode(n, reflect.ValueOf(target.locate(s.placeOf(n))).Elem())
+	case Shorthand:
+		if n.Kind != Map {
+			return s.decode(n, reflect.ValueOf(target.Shorthand()).Elem())
+		}
 	case encoding.TextUnmarshaler:
 		if !n.isScalar() {
 			return s.mismatch(n, "a single value")

@@ -117,7 +117,7 @@ func TestLearnsEachTaskAndMoreEpochsExtendTheCurve(t *testing.T) {
 		t.Error("the longer curve does not begin with the shorter")
 	}
 	accuracy := func(measure string) float64 {
-		ref := table.CellRef{Source: table.Source{Data: "scores.csv", Where: map[string][]string{"measure": {measure}}}, Column: "accuracy"}
+		ref := table.CellRef{Source: table.Source{Data: "scores.csv", Where: map[string]table.Condition{"measure": table.Is(measure)}}, Column: "accuracy"}
 		return must(table.NewLoader(long).Cell(ref)).Number
 	}
 	if accuracy("peak_lexical") != 100 || accuracy("peak_semantic") != 100 || accuracy("peak_prediction") < 50 {

@@ -112,8 +112,20 @@ func kindOf(t reflect.Type) (kind, reflect.Type) {
 	return cmp.Or(kinds[t.Kind()], textKind), t
 }
 
+// shorthandOf returns the type that a struct may be written as, in place of its keys.
+func shorthandOf(t reflect.Type) (reflect.Type, bool) {
+	short, ok := reflect.New(t).Interface().(yamlfile.Shorthand)
+	if !ok {
+		return nil, false
+	}
+	return reflect.TypeOf(short.Shorthand()).Elem(), true
+}
+
 func typeName(t reflect.Type) string {
 	k, t := kindOf(t)
+	if short, ok := shorthandOf(t); ok {
+		return typeName(short) + ", or of " + string(k)
+	}
 	if k != listKind && k != mapKind {
 		return string(k)
 	}

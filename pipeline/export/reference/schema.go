@@ -119,6 +119,9 @@ func valueSchema(t reflect.Type, f yamlfile.Field) *schema {
 	case freeKind:
 		return &schema{}
 	case structKind:
+		if short, ok := shorthandOf(t); ok {
+			return &schema{AnyOf: []*schema{valueSchema(short, f), object(t)}}
+		}
 		return object(t)
 	case mapKind:
 		return mapOf(valueSchema(t.Elem(), f))

@@ -78,7 +78,7 @@ func (c conclusion) verdict(cells map[string]float64) string {
 // read returns the number in a cell, or NaN if the results have none. An absent
 // row is no error, since a small sample may lack a group by chance.
 func (j judge) read(at problem.Place, ref table.CellRef) (float64, error) {
-	all, err := j.loader.Load(table.Source{Data: ref.Data})
+	all, err := j.loader.Load(ref.Whole())
 	if err != nil {
 		return 0, atClaim(at, err)
 	}

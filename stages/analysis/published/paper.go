@@ -150,6 +150,12 @@ func (c conclusion) cell(name string) table.CellRef {
 		ref.Column = name
 	}
 	ref.Data = cmp.Or(ref.Data, c.Data)
+	if ref.Data == c.Data && ref.Missing == nil {
+		ref.Missing = c.Missing
+	}
+	if ref.Data == c.Data && ref.SkipLines == nil {
+		ref.SkipLines = c.SkipLines
+	}
 	if ref.Where == nil {
 		ref.Where = c.Where
 	}

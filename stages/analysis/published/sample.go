@@ -3,6 +3,7 @@ package published
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,7 +25,8 @@ import (
 type cellKey string
 
 func keyOf(ref table.CellRef) cellKey {
-	return cellKey(fmt.Sprintf("%q %q %q", ref.Data, ref.Where, ref.Column))
+	text, _ := json.Marshal(ref) // it was decoded from YAML, so it holds nothing that fails
+	return cellKey(text)
 }
 
 // sample is what the paper's tables would hold if it had had only some units.

@@ -77,7 +77,7 @@ func run(_ context.Context, task *stage.Task[params]) error {
 
 // byEpoch returns one task's accuracy in each run, for each epoch from the first.
 func byEpoch(curves *table.Table, task string) ([][]float64, error) {
-	rows, err := curves.Where(map[string][]string{"task": {task}})
+	rows, err := curves.Where(map[string]table.Condition{"task": table.Is(task)})
 	if err != nil {
 		return nil, err
 	}
