@@ -47,6 +47,10 @@ type Definition[P any] struct {
 	IsMean func(column string) bool
 	// IsP, if set, reports whether a column of the stage's tables holds p-values.
 	IsP func(column string) bool
+	// Explain, if set, says in plain sentences how a table or figure was made, such
+	// as which test it holds. The report shows that below it. name is the
+	// output's path without its extension, and "" is for one that needs no words.
+	Explain func(params P, name string) string
 }
 
 // Task is one run of a stage.
@@ -71,6 +75,8 @@ type Stage struct {
 	Check func(params any, in fs.FS) error
 	// IsMean and IsP are those of the Definition, and may be nil.
 	IsMean, IsP func(column string) bool
+	// Explain takes a value of the type Params, and may be nil.
+	Explain func(params any, name string) string
 }
 
 // New makes a stage of a definition.
@@ -91,6 +97,9 @@ func New[P any](d Definition[P]) *Stage {
 	}
 	if d.Check != nil {
 		s.Check = func(params any, in fs.FS) error { return d.Check(params.(P), in) }
+	}
+	if d.Explain != nil {
+		s.Explain = func(params any, name string) string { return d.Explain(params.(P), name) }
 	}
 	return s
 }

@@ -36,10 +36,10 @@ var readmeTemplate string
 
 // work is an experiment as it is cited.
 type work struct {
-	title         string
-	anonymous     bool
-	authors       []author
-	date, license string
+	title, description string
+	anonymous          bool
+	authors            []author
+	date, license      string
 	// spdx and licenseURL are set if the licence has them.
 	spdx, licenseURL string
 	hints            []string
@@ -69,6 +69,7 @@ func parseAuthors(names []string) (authors []author) {
 
 func describe(about spec.About, anonymous bool) work {
 	w := work{title: oneLine(about.Title), authors: parseAuthors(about.Authors), date: about.Date, license: oneLine(about.License), hints: []string{}}
+	w.description = strings.TrimSpace(about.Description)
 	lacks := func(absent bool, line string) {
 		if absent {
 			w.hints = append(w.hints, "for the citation, add to "+spec.FileName+" a line such as  "+line)
@@ -108,11 +109,12 @@ func (w work) citation() ([]byte, error) {
 		Message    string   `yaml:"message"`
 		Type       string   `yaml:"type"`
 		Title      string   `yaml:"title"`
+		Abstract   string   `yaml:"abstract,omitempty"`
 		Authors    []author `yaml:"authors"`
 		Date       string   `yaml:"date-released,omitempty"`
 		License    string   `yaml:"license,omitempty"`
 		LicenseURL string   `yaml:"license-url,omitempty"`
-	}{"1.2.0", "If you use this experiment, please cite it as below.", "dataset", w.title, w.authors, w.date, w.spdx, ""}
+	}{"1.2.0", "If you use this experiment, please cite it as below.", "dataset", w.title, w.description, w.authors, w.date, w.spdx, ""}
 	if w.spdx == "" {
 		file.LicenseURL = w.licenseURL
 	}
@@ -147,7 +149,7 @@ func (w work) crate(payload []Member, info *layout.Bundled) crate {
 	license := entity{ID: cmp.Or(w.licenseURL, "#license"), Type: "CreativeWork", Name: cmp.Or(w.spdx, w.license, noLicense)}
 	root := entity{
 		ID: "./", Type: "Dataset", Name: w.title, Date: cmp.Or(w.date, noDate), License: &entity{ID: license.ID},
-		Description: fmt.Sprintf("An experiment with its inputs and results, bundled by wug %s (%s). wug verify recomputes it.", info.Wug, info.Go),
+		Description: cmp.Or(w.description, fmt.Sprintf("An experiment with its inputs and results, bundled by wug %s (%s). wug verify recomputes it.", info.Wug, info.Go)),
 	}
 	others := []entity{license}
 	for i, a := range w.authors {

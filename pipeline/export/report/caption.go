@@ -29,6 +29,14 @@ func (r *result) caption() string {
 	return strings.TrimSpace(drawing.Title)
 }
 
+// explanation returns what the result's stage has to say of how it was made.
+func (r *result) explanation() string {
+	if code := r.task.Stage.Uses; code != nil && code.Explain != nil {
+		return code.Explain(r.task.Params.Typed, r.stem)
+	}
+	return ""
+}
+
 // declaredCaption finds PARAM.NAME.caption, captions.NAME or caption, in that order.
 func declaredCaption(params []ledger.Pair, name string) string {
 	var own, listed, shared string

@@ -37,6 +37,8 @@ type gallery struct {
 // exhibit is one figure or table.
 type exhibit struct {
 	Name, Caption string
+	// Explanation is its stage's word on how it was made.
+	Explanation string
 	// Task is the folder below results/.
 	Task    string
 	Files   []string
@@ -102,6 +104,7 @@ func (g *gallery) add(alike []*result) {
 func (r *result) exhibits() []exhibit {
 	written := parseMarkdown(r.text(".md"))
 	base := exhibit{Name: r.stem, Task: r.task.ID, Caption: fold.Clip(cmp.Or(written.caption, r.caption()), mostCaptionRunes)}
+	base.Explanation = fold.Clip(r.explanation(), mostCaptionRunes)
 	var list []exhibit
 	if images := r.of(filename.Picture); len(images) > 0 {
 		figure := base

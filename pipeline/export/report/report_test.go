@@ -144,6 +144,21 @@ stages:
 	}
 }
 
+func TestResultsAreDescribed(t *testing.T) {
+	b := open(t, write(t, study(t, map[string]string{
+		"experiment.yaml": `description: Is <b>x</b> & y?
+stages:
+  means:
+    uses: summarise
+    inputs: [d.csv]
+    params: {tables: {m: {y: <i>, unit: who, reduce: max, level: 0.9, caption: "A {b} *c*"}}}
+`,
+		"d.csv": "who,<i>\na,1\nb,2\n",
+	}), report.Options{}))
+	expect(t, b, "#description, figcaption, .explanation", "Is <b>x</b> & y?", "m A {b} *c* (means)",
+		"Summary of <i>: low and high bound the 90% confidence interval of the mean, from Student's t. Each who counts once in n, with the highest of its rows.")
+}
+
 func TestPrivateIsOnlyDigests(t *testing.T) {
 	page := string(write(t, study(t, map[string]string{
 		"experiment.yaml": `authors: [Secret Author]

@@ -22,8 +22,9 @@ func Stage() *stage.Stage {
 
 Each entry of tables gives NAME.csv, and NAME.md and NAME.tex
 rounded for reading. The columns are those of by, then mean, sd, n, low and high.`,
-		Brief:  true,
-		IsMean: func(column string) bool { return column == "mean" },
+		Brief:   true,
+		IsMean:  func(column string) bool { return column == "mean" },
+		Explain: func(p Params, name string) string { return p.Tables[name].explain() },
 		Run: func(ctx context.Context, task *stage.Task[Params]) error {
 			return analysis.WriteEach(ctx, task.IO, task.Params.Tables, summarise)
 		},
