@@ -4,28 +4,84 @@
 // define is NaN, which callers must keep out of their outputs.
 package stats
 
-import "math"
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+// RunningMean is the mean of values that arrive one at a time. It uses Neumaier's
+// summation: lost holds what rounding dropped from sum, so that the error does
+// not grow with their number.
+type RunningMean struct {
+	sum, lost float64
+	n         int
+}
+
+// Add takes in one value.
+func (m *RunningMean) Add(v float64) {
+	next := m.sum + v
+	if math.Abs(m.sum) >= math.Abs(v) {
+		m.lost += (m.sum - next) + v
+	} else {
+		m.lost += (v - next) + m.sum
+	}
+	m.sum = next
+	m.n++
+}
+
+// Mean returns the mean so far, or NaN before the first value.
+func (m *RunningMean) Mean() float64 { return (m.sum + m.lost) / float64(m.n) }
 
 // Mean returns the arithmetic mean of x, or NaN if x is empty.
 func Mean(x []float64) float64 {
-	// Neumaier's summation: lost holds what rounding dropped from sum, so that
-	// the error does not grow with the length of x.
-	var sum, lost float64
+	var m RunningMean
 	for _, v := range x {
-		next := sum + v
-		if math.Abs(sum) >= math.Abs(v) {
-			lost += (sum - next) + v
-		} else {
-			lost += (v - next) + sum
-		}
-		sum = next
+		m.Add(v)
 	}
-	return (sum + lost) / float64(len(x))
+	return m.Mean()
+}
+
+// Sample is all that a t-test needs to know of some values.
+type Sample struct {
+	N    int
+	Mean float64
+	// squares is the sum of squared deviations, and magnitude the largest absolute value.
+	squares, magnitude float64
+}
+
+// Describe reads the values twice, and keeps none.
+func Describe(values iter.Seq[float64]) Sample {
+	var s Sample
+	var m RunningMean
+	for v := range values {
+		m.Add(v)
+		s.magnitude = max(s.magnitude, math.Abs(v))
+	}
+	s.N, s.Mean = m.n, m.Mean()
+	for v := range values {
+		s.squares += float64((v - s.Mean) * (v - s.Mean))
+	}
+	return s
+}
+
+// variance returns the sample variance, or 0 if it is no more than rounding noise.
+func (s Sample) variance() float64 {
+	// R and Excel save 15 significant digits, so the last is noise.
+	const noise = 1e-14
+	if s.N < 2 {
+		return math.NaN()
+	}
+	v := s.squares / float64(s.N-1)
+	if math.Sqrt(v) <= noise*s.magnitude {
+		return 0
+	}
+	return v
 }
 
 // SD returns the sample standard deviation of x, or NaN for fewer than two
 // values. It is 0 where the values differ only by rounding.
-func SD(x []float64) float64 { return math.Sqrt(variance(x, magnitude(x))) }
+func SD(x []float64) float64 { return math.Sqrt(Describe(slices.Values(x)).variance()) }
 
 // Correlation returns Pearson's r of two samples of one length, or NaN if
 // either does not vary.
@@ -47,23 +103,4 @@ func covariance(x, y []float64) float64 {
 		sum += float64((x[i] - meanX) * (y[i] - meanY))
 	}
 	return sum / float64(len(x)-1)
-}
-
-// variance returns the sample variance of x, or 0 if it is no more than the
-// rounding noise of numbers as large as scale.
-func variance(x []float64, scale float64) float64 {
-	// R and Excel save 15 significant digits, so the last is noise.
-	const noise = 1e-14
-	v := covariance(x, x)
-	if math.Sqrt(v) <= noise*scale {
-		return 0
-	}
-	return v
-}
-
-func magnitude(x []float64) (largest float64) {
-	for _, v := range x {
-		largest = max(largest, math.Abs(v))
-	}
-	return largest
 }

@@ -70,7 +70,7 @@ json.dump(out, sys.stdout)`
 	}
 	for _, s := range pairs {
 		x, y := s[0], s[1]
-		paired, welch := Paired(x, y), Welch(x, slices.Concat(y, y[:1]))
+		paired, welch := Paired(x, y), welch(x, slices.Concat(y, y[:1]))
 		low, high := Interval(x, 0.9)
 		got = append(got, []float64{paired.T, paired.P, welch.T, welch.P, (high - low) / 2})
 	}
@@ -84,8 +84,26 @@ json.dump(out, sys.stdout)`
 func TestBitsArePinned(t *testing.T) {
 	x := []float64{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2}
 	y := []float64{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4}
-	want := []Test{{-4.062127683382037, 9, 0.00283289}, {-1.860813467486853, 17.77647351617849, 0.0793941}}
-	if diff := cmp.Diff(want, []Test{Paired(x, y), Welch(x, y)}); diff != "" {
+	want := [][]float64{
+		{-4.062127683382037, 9, 0.00283289, -1.58, -2.4598868668313725, -0.7001131331686278, -1.2845575625910546},
+		{-1.860813467486853, 17.77647351617849, 0.0793941, -1.58, -3.3654855728700133, 0.20548557287001334, -0.8321810813495396},
+	}
+	var got [][]float64
+	for _, test := range []Test{Paired(x, y), welch(x, y)} {
+		low, high := test.Interval(0.95)
+		got = append(got, []float64{test.T, test.DF, test.P, test.Difference, low, high, test.D})
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The values are those of R's p.adjust, to six digits.
+func TestAdjustments(t *testing.T) {
+	nan := math.NaN()
+	p := []float64{0.04, nan, 0.01, 0.9, 0.011, 0.04, 0.6}
+	want := [][]float64{{0.16, nan, 0.06, 1, 0.06, 0.16, 1}, {0.06, nan, 0.033, 0.9, 0.033, 0.06, 0.72}}
+	if diff := cmp.Diff(want, [][]float64{Holm(p), FDR(p)}, cmpopts.EquateNaNs()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -93,16 +111,21 @@ func TestBitsArePinned(t *testing.T) {
 func TestUndefined(t *testing.T) {
 	nan := math.NaN()
 	tenths := slices.Repeat([]float64{0.1}, 100_000)
-	for name, c := range map[string]struct{ got, want Test }{
-		"no pairs":        {Paired(nil, nil), Test{nan, nan, nan}},
-		"one pair":        {Paired([]float64{1}, []float64{2}), Test{nan, 0, nan}},
-		"zeros":           {Paired([]float64{0, 0}, []float64{0, 0}), Test{nan, 1, nan}},
-		"rounding noise":  {Paired([]float64{0.3, 0.7, 1000.2}, []float64{0.2, 0.6, 1000.1}), Test{nan, 2, nan}},
-		"two constants":   {Welch(tenths, []float64{0.3, 0.30000000000000004}), Test{nan, nan, nan}},
-		"a sample of one": {Welch([]float64{1}, []float64{1, 2}), Test{nan, nan, nan}},
-		"overflow":        {Paired([]float64{1e200, 3e200}, []float64{0, 0}), Test{nan, 1, nan}},
+	for name, c := range map[string]struct {
+		got Test
+		df  float64
+	}{
+		"no pairs":        {Paired(nil, nil), nan},
+		"one pair":        {Paired([]float64{1}, []float64{2}), 0},
+		"zeros":           {Paired([]float64{0, 0}, []float64{0, 0}), 1},
+		"rounding noise":  {Paired([]float64{0.3, 0.7, 1000.2}, []float64{0.2, 0.6, 1000.1}), 2},
+		"two constants":   {welch(tenths, []float64{0.3, 0.30000000000000004}), nan},
+		"a sample of one": {welch([]float64{1}, []float64{1, 2}), nan},
+		"overflow":        {Paired([]float64{1e200, 3e200}, []float64{0, 0}), 1},
 	} {
-		if diff := cmp.Diff(c.want, c.got, cmpopts.EquateNaNs()); diff != "" {
+		low, high := c.got.Interval(0.95)
+		got := []float64{c.got.DF, c.got.T, c.got.P, c.got.D, low, high}
+		if diff := cmp.Diff([]float64{c.df, nan, nan, nan, nan, nan}, got, cmpopts.EquateNaNs()); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}
@@ -127,3 +150,5 @@ func TestPIsNeverZero(t *testing.T) {
 		t.Errorf("p = %v, want %v", got.P, SmallestP)
 	}
 }
+
+func welch(x, y []float64) Test { return Welch(Describe(slices.Values(x)), Describe(slices.Values(y))) }

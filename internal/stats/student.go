@@ -1,7 +1,9 @@
 package stats
 
 import (
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -12,44 +14,75 @@ import (
 // its digits and then becomes 0.
 const SmallestP = 1e-300
 
-// Test is the outcome of a two-sided t-test. T and P are NaN when there are too
+// Test is the outcome of a two-sided t-test. T, P and D are NaN when there are too
 // few values or they do not vary. P has six significant digits.
-type Test struct{ T, DF, P float64 }
+type Test struct {
+	T, DF, P float64
+	// Difference is what is tested against zero, and D is that in standard deviations.
+	Difference, D float64
+	standardError float64
+}
+
+// OneSample tests whether the mean of x is the given one.
+func OneSample(x Sample, mean float64) Test {
+	if x.N == 0 {
+		return newTest(math.NaN(), 0, 0, math.NaN())
+	}
+	n, v := float64(x.N), x.variance()
+	return newTest(x.Mean-mean, v/n, v, n-1)
+}
 
 // Paired tests whether the mean of x[i] - y[i] is zero. The samples must have
 // one length.
 func Paired(x, y []float64) Test {
-	if len(x) == 0 {
-		return newTest(0, 0, math.NaN())
-	}
-	differences := make([]float64, len(x))
-	for i := range x {
-		differences[i] = x[i] - y[i]
-	}
-	n := float64(len(x))
+	return PairedBy(Describe(slices.Values(x)), Describe(slices.Values(y)), func(yield func(float64) bool) {
+		for i := range x {
+			if !yield(x[i] - y[i]) {
+				return
+			}
+		}
+	})
+}
+
+// PairedBy is Paired for samples that are not held in slices. D is d_z, which is
+// in standard deviations of the differences.
+func PairedBy(x, y Sample, differences iter.Seq[float64]) Test {
+	d := Describe(differences)
 	// A difference carries the rounding of its terms, however small it is itself.
-	v := variance(differences, max(magnitude(x), magnitude(y)))
-	return newTest(Mean(differences), v/n, n-1)
+	d.magnitude = max(x.magnitude, y.magnitude)
+	return OneSample(d, 0)
 }
 
 // Welch tests whether two independent samples have the same mean, without
 // assuming the same variance. T is positive when x has the larger mean. DF is
-// NaN whenever T is.
-func Welch(x, y []float64) Test {
-	nx, ny := float64(len(x)), float64(len(y))
-	vx, vy := variance(x, magnitude(x))/nx, variance(y, magnitude(y))/ny
+// NaN whenever T is. D is Cohen's, in pooled standard deviations.
+func Welch(x, y Sample) Test {
+	nx, ny := float64(x.N), float64(y.N)
+	vx, vy := x.variance()/nx, y.variance()/ny
 	shareX, shareY := vx/(vx+vy), vy/(vx+vy)
 	df := 1 / (shareX*shareX/(nx-1) + shareY*shareY/(ny-1))
-	return newTest(Mean(x)-Mean(y), vx+vy, df)
+	return newTest(x.Mean-y.Mean, vx+vy, (x.squares+y.squares)/(nx+ny-2), df)
 }
 
-func newTest(difference, squaredError, df float64) Test {
+func newTest(difference, squaredError, variance, df float64) Test {
+	nan := math.NaN()
+	test := Test{T: nan, DF: df, P: nan, Difference: difference, D: nan}
 	if !(squaredError > 0) || math.IsInf(squaredError, 0) {
-		return Test{T: math.NaN(), DF: df, P: math.NaN()}
+		return test
 	}
-	t := difference / math.Sqrt(squaredError)
-	p := portable(2 * student(df).Survival(math.Abs(t)))
-	return Test{T: t, DF: df, P: max(p, SmallestP)}
+	test.standardError = math.Sqrt(squaredError)
+	test.T, test.D = difference/test.standardError, difference/math.Sqrt(variance)
+	test.P = max(portable(2*student(df).Survival(math.Abs(test.T))), SmallestP)
+	return test
+}
+
+// Interval returns the confidence interval for the difference. Both ends are NaN whenever T is.
+func (t Test) Interval(level float64) (low, high float64) {
+	if math.IsNaN(t.T) {
+		return math.NaN(), math.NaN()
+	}
+	margin := float64(critical(t.DF, level) * t.standardError)
+	return t.Difference - margin, t.Difference + margin
 }
 
 // Interval returns the confidence interval for the mean of x at a level between

@@ -30,6 +30,7 @@ func WriteEach[T any](ctx context.Context, task stage.IO, tables map[string]T, a
 		if err != nil {
 			return fmt.Errorf("table %s: %w", name, err)
 		}
+		output.NoteUnsettable(NotesOn(task, name))
 		if err := output.Write(task, name); err != nil {
 			return err
 		}

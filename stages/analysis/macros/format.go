@@ -1,7 +1,6 @@
 package macros
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func usualRounding(data *table.Table, column string, cells []table.Cell, digits 
 	switch column = strings.ToLower(column); {
 	case table.HoldsP(column) && !slices.ContainsFunc(cells, func(c table.Cell) bool { return c.Number < 0 || c.Number > 1 }):
 		return roundP
-	case column == "t" && hasTests(data):
+	case column == "t" && apaTest.suits(data), column == "d" && apaEffect.suits(data):
 		return toPlaces(2)
 	case column == "df":
 		return roundDF
@@ -54,10 +53,6 @@ func isFraction(c table.Cell) bool { return c.Number != math.Trunc(c.Number) }
 // isPadded finds an identifier such as 007, which is no amount.
 func isPadded(c table.Cell) bool {
 	return len(c.Text) > 1 && c.Text[0] == '0' && strings.Trim(c.Text, "0123456789") == ""
-}
-
-func hasTests(data *table.Table) bool {
-	return data.IsNumeric("t") && data.IsNumeric("df") && data.IsNumeric("p")
 }
 
 // cellLaTeX returns "" for an empty cell.
@@ -79,33 +74,4 @@ func numberLaTeX(rounded string) string {
 		return numberLaTeX(digits) + `\ensuremath{` + power + `}` + numberLaTeX(rounded[len(number):])
 	}
 	return strings.NewReplacer("-", `\ensuremath{-}`, "< ", `\ensuremath{<}\,`, "%", `\%`).Replace(rounded)
-}
-
-// apaColumn reports each row's test in APA form, or as "" if it has none.
-func apaColumn(data *table.Table) ([]string, error) {
-	var columns [3][]float64
-	for i, name := range []string{"t", "df", "p"} {
-		var err error
-		if columns[i], err = data.Numbers(name); err != nil {
-			return nil, err
-		}
-	}
-	tests := make([]string, data.Len())
-	for row := range tests {
-		if t, df, p := columns[0][row], columns[1][row], columns[2][row]; !math.IsNaN(t + df + p) {
-			tests[row] = fmt.Sprintf(`\wugText{\ensuremath{t}(%s)~=~%s, \ensuremath{p}~%s}`, roundDF(df), numberLaTeX(toPlaces(2)(t)), apaP(p))
-		}
-	}
-	return tests, nil
-}
-
-func apaP(p float64) string {
-	switch rounded := toPlaces(3)(p); {
-	case p < 0.001:
-		return `\ensuremath{<}~.001`
-	case rounded == "1.000":
-		return `\ensuremath{>}~.999`
-	default:
-		return "=~" + strings.TrimPrefix(rounded, "0")
-	}
 }

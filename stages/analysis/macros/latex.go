@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/wug/wug/internal/table"
 )
 
 // preamble defines the command. That works by expansion alone, so that a value,
@@ -30,6 +32,15 @@ func (d *definitions) file(command string) []byte {
 		}
 	}
 	return text
+}
+
+// noteUnsettable looks only at values, since names are never typeset.
+func (d *definitions) noteUnsettable(notef table.Notef) {
+	var values strings.Builder
+	for _, def := range d.list {
+		values.WriteString(def.latex)
+	}
+	table.NoteUnsettable(values.String(), notef)
 }
 
 // typeable returns a label as it can be typed in a command's argument.

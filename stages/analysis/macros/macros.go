@@ -3,6 +3,7 @@
 package macros
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -40,6 +41,7 @@ func run(_ context.Context, task *stage.Task[Params]) error {
 			return fmt.Errorf("table %s: %w", name, err)
 		}
 	}
+	defined.noteUnsettable(task.Notef)
 	return task.WriteFile("macros.tex", defined.file(p.Command))
 }
 
@@ -64,8 +66,8 @@ func (d *definitions) addValue(name string, v Value, loader *table.Loader) error
 	if err != nil {
 		return err
 	}
-	if v.Format == formatAPA {
-		tests, err := apaColumn(row)
+	if form, ok := findAPAForm(v.Format); ok {
+		tests, err := form.column(row, *cmp.Or(v.Digits, new(table.UsualDigits)))
 		if err != nil {
 			return err
 		}
@@ -118,7 +120,7 @@ func (d *definitions) addTable(name string, t Table, loader *table.Loader) error
 	return nil
 }
 
-// formatColumns returns the LaTeX of every cell, with one more column for a table of t-tests.
+// formatColumns returns the LaTeX of every cell, with a column more for each APA form that suits the table.
 func formatColumns(data *table.Table, by []string, digits int) (names []string, columns [][]string, err error) {
 	names = data.Columns()
 	for _, name := range names {
@@ -135,11 +137,16 @@ func formatColumns(data *table.Table, by []string, digits int) (names []string, 
 		}
 		columns = append(columns, column)
 	}
-	if !hasTests(data) || slices.Contains(names, formatAPA) {
-		return names, columns, nil
+	for _, form := range apaForms {
+		if form.suits(data) && !slices.Contains(names, form.name) {
+			reports, err := form.column(data, digits)
+			if err != nil {
+				return nil, nil, err
+			}
+			names, columns = append(names, form.name), append(columns, reports)
+		}
 	}
-	tests, err := apaColumn(data)
-	return append(names, formatAPA), append(columns, tests), err
+	return names, columns, nil
 }
 
 // rowNames returns NAME/LABELS for each row, and the columns of those labels.

@@ -11,7 +11,7 @@ import (
 
 // Params are the parameters of the stage.
 type Params struct {
-	Tables  map[string]Table `json:"tables,omitempty" help:"whole tables, by name: each cell becomes NAME/LABELS/COLUMN, and each t-test also NAME/LABELS/apa"`
+	Tables  map[string]Table `json:"tables,omitempty" help:"whole tables, by name: each cell becomes NAME/LABELS/COLUMN, and each t-test also NAME/LABELS/apa, with apa_adj and apa_effect where it has their columns"`
 	Values  map[string]Value `json:"values,omitempty" help:"single cells, by name"`
 	Command string           `json:"command" default:"result" help:"the LaTeX command that takes a name and prints its value"`
 }
@@ -27,13 +27,12 @@ type Table struct {
 type Value struct {
 	table.CellRef
 	Digits *int   `json:"digits,omitempty" min:"0" max:"15" help:"decimal places; by default 2, more for a number that would print as 0.00, 0 for a whole number, or as in a table of t-tests"`
-	Format string `json:"format" default:"number" enum:"number,percent,text,apa" help:"percent multiplies by 100, text prints the cell as written, and apa prints the row's t, df and p, and takes no column"`
+	Format string `json:"format" default:"number" enum:"number,percent,text,apa,apa_adj,apa_effect" help:"percent multiplies by 100, text prints the cell as written, apa prints the row's t, df and p, apa_adj has p_adj for p, and apa_effect prints its difference, interval and d; those three take no column"`
 }
 
 const (
 	formatPercent = "percent"
 	formatText    = "text"
-	formatAPA     = "apa"
 )
 
 // Validate checks the command and the names.
@@ -61,12 +60,13 @@ func checkNames[T any](field string, declared map[string]T) error {
 
 // Validate checks that the format has what it needs, and nothing that it would ignore.
 func (v Value) Validate() error {
+	form, isAPA := findAPAForm(v.Format)
 	switch {
-	case v.Format == formatAPA && v.Column != "":
-		return problem.Fieldf("column", "format: apa takes no column").Hintf("it prints the columns t, df and p")
-	case v.Format != formatAPA && v.Column == "":
+	case isAPA && v.Column != "":
+		return problem.Fieldf("column", "format: %s takes no column", v.Format).Hintf("it reads the columns %s", strings.Join(form.columns, ", "))
+	case !isAPA && v.Column == "":
 		return problem.Errorf("the value does not say which column to take").Hintf("add column, or format: apa for a t-test")
-	case v.Digits != nil && (v.Format == formatAPA || v.Format == formatText):
+	case v.Digits != nil && (isAPA && v.Format != apaEffect.name || v.Format == formatText):
 		return problem.Fieldf("digits", "digits does not go with format: %s", v.Format)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
+	"github.com/wug/wug/stages/analysis"
 )
 
 // Params are the stage's parameters.
@@ -83,6 +84,7 @@ func write(to stage.IO, stageName, name string, o table.Output, columns string) 
 	if len(o.Rows) == 0 {
 		return nil
 	}
+	o.NoteUnsettable(analysis.NotesOn(to, name))
 	return errors.Join(
 		to.WriteFile(name+".csv", o.CSV()),
 		to.WriteFile(name+".md", o.Markdown()),

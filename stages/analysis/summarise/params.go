@@ -25,7 +25,7 @@ type Table struct {
 	Level   float64  `json:"level" default:"0.95" min:"0.5" max:"0.9999" help:"the confidence level of the interval from low to high"`
 	Order   []string `json:"order,omitempty" help:"values of by, in the order to show them; any others follow"`
 	Digits  int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places in Markdown and LaTeX; with 2, a number that would print as 0.00 gets more"`
-	Caption string   `json:"caption,omitempty" help:"the caption in Markdown and LaTeX, as plain text"`
+	Caption string   `json:"caption,omitempty" help:"the caption in the report, Markdown and LaTeX, as plain text"`
 }
 
 // Validate checks the names of the tables.

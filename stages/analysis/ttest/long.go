@@ -14,39 +14,44 @@ type contrast struct {
 	*tester
 	values    []float64 // of Y, by row
 	levels    []string
-	reference int         // index into levels
-	levelOf   table.Index // by row
-	pairOf    table.Index // by row; nil for Welch's test
+	reference int           // index into levels
+	rowsOf    map[int][]int // by index into levels
+	levelOf   table.Index   // by row; nil without By
+	pairOf    table.Index   // by row; nil for Welch's test
+
+	notedSharing bool
 }
 
 // compareLevels makes the table for long data.
-func (a *tester) compareLevels(groups []table.Group) (table.Output, error) {
-	output := table.Output{Caption: a.Caption, Columns: slices.Concat(a.By,
-		[]string{a.Between, "reference", "mean", "reference_mean", "n", "reference_n", "t", "df", "p"})}
+func (a *tester) compareLevels(groups []group) (table.Output, error) {
 	c, err := newContrast(a)
 	if err != nil {
-		return output, err
+		return table.Output{}, err
 	}
+	var lines []line
 	for _, g := range groups {
-		rows := c.levelOf.Partition(g.Rows)
+		rows := c.rowsOf
+		if !g.isWhole {
+			rows = c.levelOf.Partition(g.Rows)
+		}
 		// A baseline that by sets apart, at a single level, would be in no test.
 		if len(rows) == 1 && slices.Contains(g.Labels, "") {
 			if err := g.RefuseBaselines(a.By...); err != nil {
-				return output, err
+				return table.Output{}, err
 			}
 		}
 		for level, label := range c.levels {
 			if level == c.reference {
 				continue
 			}
-			cells, err := c.compare(append(slices.Clip(g.Labels), label), rows[level], rows[c.reference])
+			l, err := c.compare(g, label, rows[level], rows[c.reference])
 			if err != nil {
-				return output, err
+				return table.Output{}, err
 			}
-			output.Rows = append(output.Rows, cells)
+			lines = append(lines, l)
 		}
 	}
-	return output, nil
+	return a.output(slices.Concat(a.By, []string{a.Between, "reference", "mean", "reference_mean", "n", "reference_n"}), lines), nil
 }
 
 func newContrast(a *tester) (*contrast, error) {
@@ -54,9 +59,12 @@ func newContrast(a *tester) (*contrast, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &contrast{tester: a, levelOf: a.data.IndexOf(groups)}
-	for _, g := range groups {
-		c.levels = append(c.levels, g.Labels[0])
+	c := &contrast{tester: a, rowsOf: map[int][]int{}}
+	for level, g := range groups {
+		c.levels, c.rowsOf[level] = append(c.levels, g.Labels[0]), g.Rows
+	}
+	if len(a.By) > 0 {
+		c.levelOf = a.data.IndexOf(groups)
 	}
 	if len(c.levels) < 2 {
 		return nil, problem.Errorf("between: every row has %q in column %q, so there is nothing to compare", c.levels[0], a.Between).
@@ -80,23 +88,48 @@ func newContrast(a *tester) (*contrast, error) {
 	return c, err
 }
 
-// compare returns the cells of one test, of the rows of a level against those
-// of the reference.
-func (c *contrast) compare(labels []string, rows, referenceRows []int) ([]table.Value, error) {
-	var x, y []float64
-	var outcome []table.Value
+// compare tests the rows of a level against those of the reference.
+func (c *contrast) compare(g group, level string, rows, referenceRows []int) (line, error) {
+	labels := append(slices.Clip(g.Labels), level)
+	var x, y stats.Sample
+	var test stats.Test
 	if c.pairOf == nil {
-		x, y = c.sample(c.values, rows), c.sample(c.values, referenceRows)
-		outcome = c.outcome(stats.Welch(x, y), 1, labels)
+		x, y = c.describe(rows), c.describe(referenceRows)
+		test = stats.Welch(x, y)
+		c.noteSharedUnits(labels, rows, referenceRows)
 	} else {
-		var err error
-		if x, y, err = c.pairs(labels, rows, referenceRows); err != nil {
-			return nil, err
+		first, second, err := c.pairs(labels, rows, referenceRows)
+		if err != nil {
+			return line{}, err
 		}
-		outcome = c.outcome(stats.Paired(x, y), 0, labels)
+		x, y, test = stats.Describe(slices.Values(first)), stats.Describe(slices.Values(second)), stats.Paired(first, second)
 	}
-	return slices.Concat(table.Texts(labels), []table.Value{table.Text(c.levels[c.reference])},
-		c.means(x, y), []table.Value{table.Count(len(x)), table.Count(len(y))}, outcome), nil
+	cells := slices.Concat([]table.Value{table.Text(c.levels[c.reference])}, c.means(x.Mean, y.Mean), []table.Value{table.Count(x.N), table.Count(y.N)})
+	return c.newLine(g, labels, cells, test), nil
+}
+
+func (c *contrast) describe(rows []int) stats.Sample {
+	return stats.Describe(c.sample(c.values, group{Group: table.Group{Rows: rows}}).values)
+}
+
+// noteSharedUnits says, once for a table, that the samples of a Welch test may not be independent.
+func (c *contrast) noteSharedUnits(labels []string, rows, referenceRows []int) {
+	if c.unitOf == nil || c.notedSharing {
+		return
+	}
+	units, shared := map[int]bool{}, map[int]bool{}
+	for _, row := range rows {
+		units[c.unitOf[row]] = true
+	}
+	for _, row := range referenceRows {
+		if units[c.unitOf[row]] {
+			shared[c.unitOf[row]] = true
+		}
+	}
+	if c.notedSharing = len(shared) > 0; c.notedSharing {
+		c.notef("%s shares %d of its %d units with %s, but Welch's test takes them as independent\nhint: if they are the same %s, add id: [%s] for a paired test",
+			strings.Join(labels, ", "), len(shared), len(units), c.levels[c.reference], strings.Join(c.Unit, " and "), strings.Join(c.Unit, ", "))
+	}
 }
 
 // pairs matches rows with referenceRows by id, and returns the two samples.

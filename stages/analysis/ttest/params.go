@@ -19,6 +19,7 @@ type Table struct {
 	table.Source
 	Paired    []string `json:"paired,omitempty" help:"two columns of numbers to compare row by row, first minus second; for wide data, in place of y and between"`
 	Y         string   `json:"y,omitempty" help:"the column of numbers to compare between levels; for long data"`
+	Against   *float64 `json:"against,omitempty" help:"the number that the mean of y is compared with, for a one-sample test; in place of between"`
 	Between   string   `json:"between,omitempty" help:"the column whose levels are each compared with the reference, by Welch's test unless id is set"`
 	Reference string   `json:"reference,omitempty" help:"the level of between that is subtracted from each other one; by default the first"`
 	ID        []string `json:"id,omitempty" help:"columns, such as participant, that match a row of one level with a row of another, for a paired test on long data"`
@@ -26,8 +27,10 @@ type Table struct {
 	By        []string `json:"by,omitempty" help:"columns that split the rows into groups, each with its own test"`
 	Order     []string `json:"order,omitempty" help:"values of by or between, in the order to show them; any others follow"`
 	All       bool     `json:"all" default:"true" help:"with by, end with a test that pools all groups, labelled all; turn it off when the groups are repeated measures, such as epochs"`
+	Effect    bool     `json:"effect,omitempty" help:"add the columns difference, low and high, which bound its 95% interval, and d, which is Cohen's, or d_z when paired"`
+	Adjust    string   `json:"adjust,omitempty" enum:"holm,fdr" help:"add the column p_adj, corrected over the table's tests by Holm's method or Benjamini and Hochberg's; those that pool all groups are left out"`
 	Digits    int      `json:"digits" default:"2" min:"0" max:"15" help:"decimal places of the means in Markdown and LaTeX; with 2, a number that would print as 0.00 gets more"`
-	Caption   string   `json:"caption,omitempty" help:"the caption in Markdown and LaTeX, as plain text"`
+	Caption   string   `json:"caption,omitempty" help:"the caption in the report, Markdown and LaTeX, as plain text"`
 }
 
 // Validate checks the names of the tables.
@@ -37,7 +40,7 @@ func (p Params) Validate() error {
 
 // Validate checks that the parameters describe one kind of test.
 func (t Table) Validate() error {
-	const kinds = "write paired: [A, B] to compare two columns, or y and between to compare the levels of a column"
+	const kinds = "write paired: [A, B] to compare two columns, y and between to compare the levels of a column, or y and against to compare a mean with a number"
 	wide := t.isWide()
 	switch {
 	case wide && len(t.Paired) != 2:
@@ -45,12 +48,15 @@ func (t Table) Validate() error {
 			Hintf("write paired: [A, B] or, to pair the rows of long data, y, between and id")
 	case wide && (t.Y != "" || t.Between != "" || t.Reference != "" || len(t.ID) > 0):
 		return problem.Fieldf("paired", "paired does not go with y, between, reference or id").Hintf(kinds)
-	case !wide && (t.Y == "" || t.Between == ""):
+	case t.Against != nil && (wide || t.Between != "" || t.Reference != "" || len(t.ID) > 0):
+		return problem.Fieldf("against", "against does not go with paired, between, reference or id").
+			Hintf("to test each group against the number, name its column in by; to count each participant once, use unit")
+	case !wide && (t.Y == "" || t.Between == "" && t.Against == nil):
 		return problem.Errorf("the table does not say what to compare").Hintf(kinds)
 	}
 	// A column may be both id and unit, but can have no other two roles.
 	roles := slices.Concat(t.numbers(), t.By)
-	if !wide {
+	if t.Between != "" {
 		roles = append(roles, t.Between)
 	}
 	for i, name := range roles {
@@ -63,6 +69,8 @@ func (t Table) Validate() error {
 
 func (t Table) isWide() bool { return len(t.Paired) > 0 }
 
+func (t Table) isWelch() bool { return t.Between != "" && len(t.ID) == 0 }
+
 // numbers returns the columns that are compared.
 func (t Table) numbers() []string {
 	if t.isWide() {
@@ -73,7 +81,7 @@ func (t Table) numbers() []string {
 
 func (t Table) roles() table.Roles {
 	roles := table.Roles{Numbers: t.numbers(), Groups: t.By, IDs: t.ID, Units: t.Unit}
-	if !t.isWide() {
+	if t.Between != "" {
 		roles.Groups = append(slices.Clip(t.By), t.Between)
 	}
 	if t.All {

@@ -4,11 +4,9 @@ package ttest
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 	"github.com/wug/wug/pipeline/stage"
 	"github.com/wug/wug/stages/analysis"
@@ -18,20 +16,21 @@ import (
 func Stage() *stage.Stage {
 	return stage.New(stage.Definition[Params]{
 		Name: "ttest",
-		Help: "Paired and Welch t-tests on tidy CSV files.\n\n" +
+		Help: "Paired, Welch and one-sample t-tests on tidy CSV files.\n\n" +
 			"Each entry of tables gives NAME.csv, and NAME.md and NAME.tex rounded for reading. " +
-			"Tests are two-sided, and p-values are not corrected for multiple comparisons.",
-		Run:    run,
-		Brief:  true,
-		IsMean: isMean,
-		IsP:    func(column string) bool { return column == "p" },
+			"Tests are two-sided, and p is not corrected for multiple comparisons: adjust adds one that is.",
+		Run:     run,
+		Brief:   true,
+		IsMean:  isMean,
+		IsP:     func(column string) bool { return column == "p" || column == "p_adj" },
+		Explain: func(p Params, name string) string { return p.Tables[name].explain() },
 	})
 }
 
 // isMean goes by exclusion, since the columns of means are named after the
 // user's data. A column gains an underscore where a name is repeated.
 func isMean(column string) bool {
-	return !slices.Contains([]string{"t", "df", "p", "n", "reference_n"}, strings.TrimRight(column, "_"))
+	return !slices.Contains([]string{"t", "df", "p", "n", "reference_n", "against", "p_adj", "low", "high", "d"}, strings.TrimRight(column, "_"))
 }
 
 func run(ctx context.Context, task *stage.Task[Params]) error {
@@ -59,7 +58,7 @@ func analyse(t Table, loader *table.Loader, notef table.Notef) (table.Output, er
 	if err != nil {
 		return table.Output{}, err
 	}
-	if a.isWide() {
+	if a.Between == "" {
 		return a.compareColumns(groups)
 	}
 	return a.compareLevels(groups)
@@ -76,64 +75,34 @@ func (a *tester) load(loader *table.Loader) (err error) {
 	return a.data.NoteUnusedOrder(order, a.roles().Groups, a.notef)
 }
 
+// group is a set of rows to test.
+type group struct {
+	table.Group
+	// isWhole stands for every row of the data, which are then not listed.
+	isWhole bool
+}
+
 // groups returns the sets of rows to test, in the order of the table.
-func (a *tester) groups() ([]table.Group, error) {
-	groups, err := a.data.GroupInOrder(a.Order, a.By...)
-	if err != nil || len(a.By) == 0 || !a.All {
-		return groups, err
-	}
+func (a *tester) groups() ([]group, error) {
 	labels := slices.Repeat([]string{allLabel}, len(a.By))
-	for _, g := range groups {
-		if slices.Equal(g.Labels, labels) {
-			return nil, g.Place(0).Errorf("a group is called %q, as is the row for all groups together", allLabel).
-				Hintf("set all: false, or leave that group out with where")
-		}
+	whole := group{Group: table.Group{Labels: labels}, isWhole: true}
+	if len(a.By) == 0 {
+		return []group{whole}, nil
 	}
-	whole, err := a.data.GroupBy()
+	parts, err := a.data.GroupInOrder(a.Order, a.By...)
 	if err != nil {
 		return nil, err
 	}
-	whole[0].Labels = labels
-	return append(groups, whole[0]), nil
-}
-
-// outcome returns the cells t, df and p, and tells the user why they are empty
-// if they are.
-func (a *tester) outcome(test stats.Test, dfPlaces int, labels []string) []table.Value {
-	if math.IsNaN(test.T) {
-		a.notef("%s has no t or p: its values are too few or do not vary", strings.Join(labels, ", "))
+	var groups []group
+	for _, g := range parts {
+		if a.All && slices.Equal(g.Labels, labels) {
+			return nil, g.Place(0).Errorf("a group is called %q, as is the row for all groups together", allLabel).
+				Hintf("set all: false, or leave that group out with where")
+		}
+		groups = append(groups, group{Group: g})
 	}
-	return []table.Value{table.Number(test.T, 2), table.Number(test.DF, dfPlaces), table.PValue(test.P)}
-}
-
-// compareColumns makes the table for wide data.
-func (a *tester) compareColumns(groups []table.Group) (table.Output, error) {
-	by := a.By
-	if len(by) == 0 {
-		by, groups[0].Labels = []string{"group"}, []string{allLabel}
+	if a.All {
+		groups = append(groups, whole)
 	}
-	output := table.Output{Caption: a.Caption, Columns: slices.Concat(by, a.Paired, []string{"t", "df", "p"})}
-	first, err := a.data.Numbers(a.Paired[0])
-	if err != nil {
-		return output, err
-	}
-	second, err := a.data.Numbers(a.Paired[1])
-	if err != nil {
-		return output, err
-	}
-	for _, g := range groups {
-		x, y := a.sample(first, g.Rows), a.sample(second, g.Rows)
-		output.Rows = append(output.Rows, slices.Concat(
-			table.Texts(g.Labels), a.means(x, y), a.outcome(stats.Paired(x, y), 0, g.Labels)))
-	}
-	return output, nil
-}
-
-func (a *tester) means(x, y []float64) []table.Value {
-	return []table.Value{table.Measure(stats.Mean(x), a.Digits), table.Measure(stats.Mean(y), a.Digits)}
-}
-
-// sample returns what a test sees of some rows of a column.
-func (a *tester) sample(column []float64, rows []int) []float64 {
-	return a.unitOf.Reduce(table.Pick(column, rows), rows, stats.Mean)
+	return groups, nil
 }

@@ -76,6 +76,39 @@ s,post,pre,,,0,0,,,
 	}
 }
 
+func TestOneSampleWithAnEmptyTest(t *testing.T) {
+	r := runTable(t, "{y: y, against: 1, by: g, all: false, effect: true, adjust: holm}", "g,y\na,2\na,4\nb,3\n")
+	check(t, string(r.Files["x.md"]), `| g   | mean | against |   n |    t |  df |     p | p\_adj | difference |    low |  high |    d |
+| --- | ---: | ------: | --: | ---: | --: | ----: | -----: | ---------: | -----: | ----: | ---: |
+| a   | 3.00 |    1.00 |   2 | 2.00 |   1 | 0.295 |  0.295 |       2.00 | -10.71 | 14.71 | 1.41 |
+| b   | 3.00 |    1.00 |   1 |      |   0 |       |        |       2.00 |        |       |      |
+`)
+	check(t, Stage().IsP("p_adj"), true)
+	err := runTable(t, "{y: y, against: 1, between: g}", "g,y\n").Err
+	check(t, strings.Contains(fmt.Sprint(err), "against does not go with"), true)
+}
+
+func TestWelchNotesSharedUnits(t *testing.T) {
+	const csv = "who,row,g,y\na,1,x,1\nb,2,x,2\na,3,y,3\nc,4,y,5\na,5,z,3\nb,6,z,5\n"
+	check(t, runTable(t, "{y: y, between: g, unit: row}", csv).Notes, nil)
+	check(t, runTable(t, "{y: y, between: g, unit: who}", csv).Notes, []string{
+		"x: y shares 1 of its 2 units with x, but Welch's test takes them as independent\nhint: if they are the same who, add id: [who] for a paired test",
+	})
+}
+
+func TestExplanationNamesTheTest(t *testing.T) {
+	for want, declared := range map[string]Table{
+		"paired t-test of a minus b":                              {Paired: []string{"a", "b"}},
+		"one-sample t-test of y against 0.5":                      {Y: "y", Against: new(0.5)},
+		"Welch t-test of y":                                       {Y: "y", Between: "g"},
+		"95% confidence interval of the difference, and d is d_z": {Y: "y", Between: "g", ID: []string{"who"}, Effect: true},
+	} {
+		if got := Stage().Explain(Params{Tables: map[string]Table{"x": declared}}, "x"); !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
 // trials returns unbalanced data in no order.
 func trials() string {
 	r := rand.New(rand.NewPCG(5, 6))
@@ -93,14 +126,25 @@ func trials() string {
 func TestAgreesWithR(t *testing.T) {
 	const prelude = `
 d <- read.csv("d.csv")
-show <- function(r) cat(sprintf("%.17g,%.17g,%.17g\n", r$statistic, r$parameter, r$p.value))
-sites <- function(f) { for (s in c("s0", "s1")) f(d[d$site == s, ]); f(d) }
-wide <- function(d) show(t.test(d$a, d$b, paired = TRUE))
-welch <- function(d) for (k in 0:1) show(t.test(d$a[d$dose == k], d$a[d$dose == 2]))
+keep <- function(r, difference, sd) rows <<- rbind(rows, c(r$statistic, r$parameter, r$p.value, difference, r$conf.int - mu, difference / sd))
+sites <- function(f, method, against = 0) {
+  rows <<- NULL; mu <<- against
+  for (s in c("s0", "s1")) f(d[d$site == s, ])
+  adjusted <- p.adjust(rows[, 3], method)
+  f(d)
+  write.table(cbind(rows, adjusted[seq_len(nrow(rows))]), sep = ",", row.names = FALSE, col.names = FALSE)
+}
+one <- function(x) keep(t.test(x, mu = mu), mean(x) - mu, sd(x))
+paired <- function(x, y) keep(t.test(x, y, paired = TRUE), mean(x - y), sd(x - y))
+two <- function(x, y) keep(t.test(x, y), mean(x) - mean(y), sigma(lm(c(x, y) ~ rep(0:1, c(length(x), length(y))))))
+wide <- function(d) paired(d$a, d$b)
+welch <- function(d) for (k in 0:1) two(d$a[d$dose == k], d$a[d$dose == 2])
 match <- function(d, k, id) merge(d[d$dose == k, ], d[d$dose == 0, ], by = id)
-pairs <- function(m) show(t.test(m$a.x, m$a.y, paired = TRUE))
+pairs <- function(m) paired(m$a.x, m$a.y)
 `
 	cases := [][2]string{
+		{"y: b, against: 0", "one(d$b)"},
+		{"y: a, against: 0.9, unit: who", "one(aggregate(a ~ who, d, mean)$a), against = 0.9"},
 		{"paired: [a, b]", "wide(d)"},
 		{"paired: [a, b], unit: who", "wide(aggregate(cbind(a, b) ~ who, d, mean))"},
 		{"y: a, between: dose, reference: 2", "welch(d)"},
@@ -110,15 +154,17 @@ pairs <- function(m) show(t.test(m$a.x, m$a.y, paired = TRUE))
 		{"y: a, between: dose, id: item, unit: who", `for (k in 1:2) pairs(aggregate(cbind(a.x, a.y) ~ who,
 			match(aggregate(a ~ who + item + dose, d, mean), k, c("who", "item")), mean))`},
 	}
-	script := prelude + `cat("t,df,p\n")` + "\n"
+	script := prelude + `cat("t,df,p,difference,low,high,d,p_adj\n")` + "\n"
 	got := map[string][]float64{}
 	for _, c := range cases {
-		script += "sites(function(d) " + c[1] + ")\n"
-		r := runTable(t, "{by: site, order: [s0, s1], "+c[0]+"}", trials())
-		if r.Err != nil {
-			t.Fatal(r.Err)
+		for _, method := range []string{"holm", "fdr"} {
+			script += "sites(function(d) " + c[1] + ", method = '" + method + "')\n"
+			r := runTable(t, "{by: site, order: [s0, s1], effect: true, adjust: "+method+", "+c[0]+"}", trials())
+			if r.Err != nil {
+				t.Fatal(r.Err)
+			}
+			appendTests(t, got, r.Files["x.csv"])
 		}
-		appendTests(t, got, r.Files["x.csv"])
 	}
 	cmd := exec.CommandContext(t.Context(), testenv.Need(t, "Rscript"), "-")
 	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(script)
@@ -134,6 +180,15 @@ pairs <- function(m) show(t.test(m$a.x, m$a.y, paired = TRUE))
 	check(t, got["t"], want["t"], cmpopts.EquateApprox(1e-11, 0))
 	check(t, got["df"], want["df"], cmpopts.EquateApprox(1e-11, 0))
 	check(t, got["p"], want["p"], cmpopts.EquateApprox(5.1e-6, 0))
+	check(t, got["difference"], want["difference"], cmpopts.EquateApprox(1e-11, 0))
+	check(t, got["d"], want["d"], cmpopts.EquateApprox(1e-11, 0))
+	// p_adj is rounded to six digits, from a p that was so already.
+	check(t, got["p_adj"], want["p_adj"], cmpopts.EquateApprox(1.02e-5, 0), cmpopts.EquateNaNs())
+	for i, difference := range want["difference"] {
+		for _, end := range []string{"low", "high"} {
+			check(t, got[end][i]-difference, want[end][i]-difference, cmpopts.EquateApprox(5.1e-6, 0))
+		}
+	}
 }
 
 func appendTests(t *testing.T, columns map[string][]float64, csv []byte) {
@@ -142,7 +197,7 @@ func appendTests(t *testing.T, columns map[string][]float64, csv []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"t", "df", "p"} {
+	for _, name := range []string{"t", "df", "p", "difference", "low", "high", "d", "p_adj"} {
 		values, err := tests.Numbers(name)
 		if err != nil {
 			t.Fatal(err)
