@@ -1,6 +1,7 @@
 package ttest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -117,46 +118,47 @@ func (c *contrast) noteSharedUnits(labels []string, rows, referenceRows []int) {
 	if c.unitOf == nil || c.notedSharing {
 		return
 	}
-	units, shared := map[int]bool{}, map[int]bool{}
-	for _, row := range rows {
-		units[c.unitOf[row]] = true
-	}
-	for _, row := range referenceRows {
-		if units[c.unitOf[row]] {
-			shared[c.unitOf[row]] = true
+	units, shared := c.unitsOf(rows), 0
+	for unit := range c.unitsOf(referenceRows) {
+		if units[unit] {
+			shared++
 		}
 	}
-	if c.notedSharing = len(shared) > 0; c.notedSharing {
+	if c.notedSharing = shared > 0; c.notedSharing {
 		c.notef("%s shares %d of its %d units with %s, but Welch's test takes them as independent\nhint: if they are the same %s, add id: [%s] for a paired test",
-			strings.Join(labels, ", "), len(shared), len(units), c.levels[c.reference], strings.Join(c.Unit, " and "), strings.Join(c.Unit, ", "))
+			strings.Join(labels, ", "), shared, len(units), c.levels[c.reference], strings.Join(c.Unit, " and "), strings.Join(c.Unit, ", "))
 	}
 }
 
-// pairs matches rows with referenceRows by id, and returns the two samples.
+// pairs matches rows with referenceRows by id, and returns the two samples. It
+// sorts both in place, since a copy of millions of rows would be most of the memory used.
 func (c *contrast) pairs(labels []string, rows, referenceRows []int) (x, y []float64, err error) {
-	left, right := c.pairOf.Split(rows), c.pairOf.Split(referenceRows)
+	byPair := func(a, b int) int { return cmp.Or(cmp.Compare(c.pairOf[a], c.pairOf[b]), a-b) }
+	slices.SortFunc(rows, byPair)
+	slices.SortFunc(referenceRows, byPair)
 	var pairRows []int // one row of each pair, to tell its unit
 	unmatched := len(rows) + len(referenceRows)
-	for _, l := range left {
-		pair := c.pairOf[l[0]]
-		for len(right) > 0 && c.pairOf[right[0][0]] < pair {
+	for left, right := rows, referenceRows; len(left) > 0; {
+		var l, r []int
+		pair := c.pairOf[left[0]]
+		for len(right) > 0 && c.pairOf[right[0]] < pair {
 			right = right[1:]
 		}
-		if len(right) == 0 || c.pairOf[right[0][0]] != pair {
+		l, left = c.cutPair(left, pair)
+		if r, right = c.cutPair(right, pair); len(r) == 0 {
 			continue
 		}
-		r := right[0]
 		for _, side := range [][]int{l, r} {
 			if len(side) > 1 && c.unitOf == nil {
 				return nil, nil, c.repeated(side)
 			}
 		}
-		x, y = append(x, stats.Mean(table.Pick(c.values, l))), append(y, stats.Mean(table.Pick(c.values, r)))
+		x, y = append(x, c.mean(l)), append(y, c.mean(r))
 		pairRows = append(pairRows, l[0])
 		unmatched -= len(l) + len(r)
 	}
 	if len(x) == 0 && len(rows) > 0 && len(referenceRows) > 0 {
-		return nil, nil, c.data.Place(rows[0]).Errorf("%s is left with no value: no row has a partner in %s with the same %s",
+		return nil, nil, c.data.Place(slices.Min(rows)).Errorf("%s is left with no value: no row has a partner in %s with the same %s",
 			strings.Join(labels, ", "), c.levels[c.reference], strings.Join(c.ID, " and ")).
 			Hintf("spell each id alike in both levels or, if they hold different subjects, leave out id")
 	}
@@ -164,12 +166,39 @@ func (c *contrast) pairs(labels []string, rows, referenceRows []int) (x, y []flo
 	if unmatched > 0 {
 		units := len(x)
 		if c.unitOf != nil {
-			units = len(c.unitOf.Split(slices.Concat(rows, referenceRows)))
+			units = len(c.unitsOf(rows, referenceRows))
 		}
 		c.notef("%s: left out %d of %d rows, for want of a partner with the same %s%s",
 			strings.Join(labels, ", "), unmatched, len(rows)+len(referenceRows), strings.Join(c.ID, " and "), table.LostUnits(units-len(x), units))
 	}
 	return x, y, nil
+}
+
+// cutPair splits sorted rows after those at the start that belong to a pair.
+func (c *contrast) cutPair(rows []int, pair int) (its, rest []int) {
+	n := 0
+	for n < len(rows) && c.pairOf[rows[n]] == pair {
+		n++
+	}
+	return rows[:n], rows[n:]
+}
+
+func (c *contrast) mean(rows []int) float64 {
+	var mean stats.RunningMean
+	for _, row := range rows {
+		mean.Add(c.values[row])
+	}
+	return mean.Mean()
+}
+
+func (c *contrast) unitsOf(sets ...[]int) map[int]bool {
+	units := map[int]bool{}
+	for _, rows := range sets {
+		for _, row := range rows {
+			units[c.unitOf[row]] = true
+		}
+	}
+	return units
 }
 
 func (c *contrast) repeated(rows []int) error {
