@@ -30,7 +30,7 @@ const module = "github.com/wug/wug"
 //
 //go:embed stages figures pipeline/stage/*.go pipeline/stage/inmemory
 //go:embed internal/axisfolder internal/csvfile internal/figurefile internal/filename internal/glob
-//go:embed internal/problem internal/random internal/stats internal/table internal/yamlfile
+//go:embed internal/parallel internal/problem internal/random internal/stats internal/table internal/yamlfile
 var source embed.FS
 
 // builtin is a package of stages.

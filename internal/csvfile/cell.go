@@ -74,19 +74,7 @@ func inferNotation(f *File, separator rune) Notation {
 	if separator == ';' {
 		usual, other = other, usual
 	}
-	shows := func(mark string) bool {
-		for i := range f.ends {
-			text := f.cellAt(i)
-			if !strings.Contains(text, mark) {
-				continue
-			}
-			if _, ok := (Notation{marks: mark}).Number(text); ok {
-				return true
-			}
-		}
-		return false
-	}
-	if !shows(usual) && shows(other) {
+	if !f.showsMark(usual) && f.showsMark(other) {
 		return Notation{marks: ".,", sureMarks: other}
 	}
 	return Notation{marks: ".,", sureMarks: usual}

@@ -1,7 +1,6 @@
 package csvfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -30,26 +29,32 @@ func (l Lines) Validate() error {
 	return nil
 }
 
-// lastLine returns the number of the last line that is not an empty row.
-func lastLine(data []byte) int {
-	return 1 + bytes.Count(bytes.TrimRight(data, " \t\r\n,;"), []byte("\n"))
-}
-
-// skipped returns the lines to pass over, all counted from the first.
-func (o *Options) skipped(name string, last int) ([]int, error) {
-	if o == nil {
-		return nil, nil
-	}
-	lines := slices.Clone(o.SkipLines)
-	for i, line := range lines {
-		if line > last || line < -last {
-			return nil, problem.In(name).Errorf("skip_lines names line %d, but the file ends on line %d", line, last).
-				Hintf("to pass over the last line of files that differ in length, write -1")
-		} else if line < 0 {
-			lines[i] = last + 1 + line
+// countFromFirst reads a file to its end, and renumbers the lines that count from there.
+func (l Lines) countFromFirst(c *cutter) (err error) {
+	for p := (piece{}); !c.isDone(); {
+		if p, err = c.next(1, p.data); err != nil {
+			return err
 		}
 	}
-	return lines, nil
+	for i, line := range l {
+		if line < 0 {
+			l[i] = c.lastLine + 1 + line
+		}
+	}
+	return nil
+}
+
+func (f *File) checkSkipped() error {
+	if f.options == nil {
+		return nil
+	}
+	for _, line := range f.options.SkipLines {
+		if line > f.lastLine || line < -f.lastLine {
+			return problem.In(f.HeaderPlace.File).Errorf("skip_lines names line %d, but the file ends on line %d", line, f.lastLine).
+				Hintf("to pass over the last line of files that differ in length, write -1")
+		}
+	}
+	return nil
 }
 
 // markMissing respells as NA the cells that Options call missing. A number
@@ -62,18 +67,19 @@ func (f *File) markMissing() {
 	for _, spelling := range f.options.Missing {
 		texts[Tidy(spelling)], keys[KeyOf(spelling)] = true, true
 	}
-	var text strings.Builder
-	text.Grow(len(f.text))
-	start := uint32(0)
-	for i, end := range f.ends {
-		cell := f.text[start:end]
-		if cell != "" && (texts[cell] || keys[f.Notation.Key(cell)]) {
-			cell = "NA"
+	var d draft
+	for n := range f.blocks {
+		b := &f.blocks[n]
+		d.reset()
+		for i := range b.cells() {
+			cell := b.cell(i)
+			if cell != "" && (texts[cell] || keys[f.Notation.Key(cell)]) {
+				cell = "NA"
+			}
+			d.add(cell)
 		}
-		text.WriteString(cell)
-		start, f.ends[i] = end, uint32(text.Len())
+		d.pack(b)
 	}
-	f.text = text.String()
 }
 
 // toSkip returns the parameter that passes over some lines too.

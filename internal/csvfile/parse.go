@@ -7,48 +7,38 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wug/wug/internal/problem"
 )
 
 const (
-	// MaxSize keeps the offsets of cells within 32 bits, even where UTF-16
-	// or composed accents make the text grow.
-	MaxSize = 1 << 30
+	// MaxSize is the largest file that is read, since its cells are kept in memory.
+	MaxSize int64 = 4 << 30
+	// headLines is how many lines are sure to hold the header and sampleRows.
+	headLines = 256
 	// sampleRows is how many rows are looked at to tell a file's layout.
 	sampleRows = 20
 )
 
-// File is one parsed CSV. All its cells lie in one string, row after row, so
-// that a cell costs four bytes beyond its text.
+// File is one parsed CSV.
 type File struct {
 	HeaderPlace problem.Place
 	Header      []string       // "" for an index column or an empty one
 	indexOf     map[string]int // in Header
-	text        string
-	ends        []uint32 // of each cell in text
-	Lines       []int32  // of each row
+	blocks      []block
+	blockAt     []int32 // of every stride-th row
+	Lines       []int32 // of each row
 	Notation    Notation
 	options     *Options // nil if the user has none to set
 	lastLine    int
 
 	Axes, AxisValues []string // from the AXIS=VALUE folders of its path
-}
-
-// Cell returns the text of a row at an index of Header.
-func (f *File) Cell(row, index int) string { return f.cellAt(row*len(f.Header) + index) }
-
-func (f *File) cellAt(i int) string {
-	if i == 0 {
-		return f.text[:f.ends[0]]
-	}
-	return f.text[f.ends[i-1]:f.ends[i]]
 }
 
 // Place returns the file and line of a row.
@@ -61,95 +51,101 @@ func (f *File) Names() []string {
 	return slices.DeleteFunc(slices.Concat(f.Axes, f.Header), func(name string) bool { return name == "" })
 }
 
-// CheckSize refuses a file that is too large to parse.
-func CheckSize(name string, size int64) error {
-	if size > MaxSize {
-		return problem.In(name).Errorf("the file is over the limit of %d GiB for a table", MaxSize>>30).
-			Hintf("split it, or keep only the columns that you need")
+// Parse reads the bytes of a file, which errors call by the given name.
+func Parse(name string, data []byte) (*File, error) {
+	c, err := newCutter(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return parse(name, c, nil, nil)
 }
 
-// Parse reads the bytes of a file, which errors call by the given name.
-func Parse(name string, data []byte) (*File, error) { return parse(name, data, nil) }
+// Read is Parse with options, for a file that it reads piece by piece.
+func (o Options) Read(in fs.FS, name string) (f *File, err error) {
+	skipped := slices.Clone(o.SkipLines)
+	if slices.ContainsFunc(skipped, func(line int) bool { return line < 0 }) {
+		if err := withCutter(in, name, skipped.countFromFirst); err != nil {
+			return nil, err
+		}
+	}
+	err = withCutter(in, name, func(c *cutter) (err error) {
+		f, err = parse(name, c, &o, skipped)
+		return err
+	})
+	return f, err
+}
 
-// Parse is the function Parse, with the options.
-func (o Options) Parse(name string, data []byte) (*File, error) { return parse(name, data, &o) }
+func withCutter(in fs.FS, name string, use func(*cutter) error) (err error) {
+	info, err := fs.Stat(in, name)
+	if err != nil {
+		return err
+	}
+	if info.Size() > MaxSize {
+		return problem.In(name).Errorf("the file is over the limit of %d GiB for a table", MaxSize>>30).
+			Hintf("in an earlier stage, split it, or keep only the columns that you need")
+	}
+	file, err := in.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	c, err := newCutter(file, info.Size())
+	if err != nil {
+		return err
+	}
+	return use(c)
+}
 
-func parse(name string, data []byte, options *Options) (*File, error) {
-	if err := CheckSize(name, int64(len(data))); err != nil {
+func parse(name string, c *cutter, options *Options, skipped []int) (*File, error) {
+	head, err := c.next(headLines+len(skipped), nil)
+	if err != nil {
 		return nil, err
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, problem.In(name).Errorf("the file is not UTF-8 text").Hintf(`save the file as "CSV UTF-8"`)
-	}
-	// Excel's "CSV (Macintosh)" ends its lines with a carriage return alone.
-	lineEnd := []byte("\n")
-	if !bytes.Contains(data, lineEnd) {
-		data = bytes.ReplaceAll(data, []byte("\r"), lineEnd)
-	}
-	last := lastLine(data)
-	skipped, err := options.skipped(name, last)
-	if err != nil {
-		return nil, err
-	}
-	data, separator, declared := cutSeparatorLine(data)
+	data, separator, declared := cutSeparatorLine(head.data)
 	if !declared {
 		separator = inferSeparator(data, skipped)
 	}
-	r := newReader(name, data, separator, skipped)
+	open := func(p piece) *reader { return newReader(name, p, separator, skipped) }
+	r := open(piece{data: data})
 	header, err := r.next()
 	if errors.Is(err, io.EOF) {
 		return nil, problem.In(name).Errorf("the file is empty").Hintf("a table starts with a line that names its columns")
 	} else if err != nil {
 		return nil, err
 	}
-	f := &File{HeaderPlace: r.place(), Header: slices.Clone(header), options: options, lastLine: last}
-	if err := f.readRows(r, len(data), last); err != nil {
+	f := &File{HeaderPlace: r.place(), Header: slices.Clone(header), options: options}
+	end := r.csv.InputOffset()
+	if err := f.readRows(piece{data[end:], bytes.Count(data[:end], lineEnd)}, c, open); err != nil {
+		return nil, err
+	}
+	if f.lastLine > math.MaxInt32 {
+		return nil, problem.In(name).Errorf("the file is over the limit of %d lines for a table", math.MaxInt32)
+	}
+	if err := f.checkSkipped(); err != nil {
 		return nil, err
 	}
 	f.nameRowNames()
-	f.indexOf = make(map[string]int, len(f.Header))
-	for i, name := range f.Header {
-		if name == "" {
-			continue
-		}
-		if _, taken := f.indexOf[name]; taken {
-			return nil, f.HeaderPlace.Errorf("two columns are called %q", name).
-				Hintf("if this line is not the header, %s; or else, %s", f.HowToSkip(f.HeaderPlace.Line), f.inACopy("give each column a name of its own"))
-		}
-		f.indexOf[name] = i
+	if err := f.indexHeader(); err != nil {
+		return nil, err
 	}
 	f.Notation = inferNotation(f, separator)
 	f.markMissing()
 	return f, nil
 }
 
-func (f *File) readRows(r *reader, size, lines int) error {
-	var text strings.Builder
-	text.Grow(size)
-	f.ends = make([]uint32, 0, min(lines*len(f.Header), size))
-	f.Lines = make([]int32, 0, lines)
-	// R and pandas leave the columns of their index unnamed, before all others.
-	firstNamed := slices.IndexFunc(f.Header, isFilled)
-	for {
-		record, err := r.next()
-		if errors.Is(err, io.EOF) {
-			f.text = text.String()
-			return nil
-		} else if err != nil {
-			return err
+func (f *File) indexHeader() error {
+	f.indexOf = make(map[string]int, len(f.Header))
+	for i, name := range f.Header {
+		if name == "" {
+			continue
 		}
-		if !f.fits(record, firstNamed) {
-			return f.misfit(r, record)
+		if _, taken := f.indexOf[name]; taken {
+			return f.HeaderPlace.Errorf("two columns are called %q", name).
+				Hintf("if this line is not the header, %s; or else, %s", f.HowToSkip(f.HeaderPlace.Line), f.inACopy("give each column a name of its own"))
 		}
-		for _, cell := range record[:len(f.Header)] {
-			text.WriteString(cell)
-			f.ends = append(f.ends, uint32(text.Len()))
-		}
-		f.Lines = append(f.Lines, int32(r.place().Line))
+		f.indexOf[name] = i
 	}
+	return nil
 }
 
 // nameRowNames gives the name row to an unnamed first column that does more than

@@ -30,7 +30,7 @@ func cutSeparatorLine(data []byte) (rest []byte, separator rune, ok bool) {
 func inferSeparator(data []byte, skipped []int) rune {
 	best, mostCut := ',', 0
 	for _, separator := range "\t;," {
-		widths := newReader("", data, separator, skipped).sampleWidths()
+		widths := newReader("", piece{data: data}, separator, skipped).sampleWidths()
 		if len(widths) > 0 && widths[0] > 1 && slices.Min(widths) == slices.Max(widths) {
 			return separator
 		}
@@ -47,30 +47,42 @@ type reader struct {
 	name string
 	csv  *csv.Reader
 	// skipped holds the first lines of the rows to pass over, which need not be well formed.
-	skipped []int
+	skipped     []int
+	linesBefore int
+	isPlain     bool
 }
 
-func newReader(name string, data []byte, separator rune, skipped []int) *reader {
-	r := csv.NewReader(bytes.NewReader(data))
+func newReader(name string, p piece, separator rune, skipped []int) *reader {
+	r := csv.NewReader(bytes.NewReader(p.data))
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 	// Trimming lets a quoted cell follow ", ", but would swallow the tab after an empty cell.
 	r.TrimLeadingSpace = separator != '\t'
-	return &reader{name: name, csv: r, skipped: skipped}
+	return &reader{name: name, csv: r, skipped: skipped, linesBefore: p.linesBefore, isPlain: isPlain(p.data)}
+}
+
+// isPlain reports whether text is ASCII with no NUL and no quotation mark, so
+// that its cells need no check and have no accents to compose.
+func isPlain(text []byte) bool {
+	var bits byte
+	for _, c := range text {
+		bits |= c
+	}
+	return bits < utf8.RuneSelf && bytes.IndexByte(text, 0) < 0 && bytes.IndexByte(text, '"') < 0
 }
 
 func (r *reader) place() problem.Place {
 	line, _ := r.csv.FieldPos(0)
-	return problem.Place{File: r.name, Line: line}
+	return problem.Place{File: r.name, Line: r.linesBefore + line}
 }
 
 func (r *reader) next() ([]string, error) {
 	for {
 		record, err := r.csv.Read()
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			if bad.Line == bad.StartLine && slices.Contains(r.skipped, bad.Line) {
+			if bad.Line == bad.StartLine && slices.Contains(r.skipped, r.linesBefore+bad.Line) {
 				continue
 			}
-			return nil, problem.Place{File: r.name, Line: bad.StartLine}.Errorf("a quotation mark is out of place or never closed").
+			return nil, problem.Place{File: r.name, Line: r.linesBefore + bad.StartLine}.Errorf("a quotation mark is out of place or never closed").
 				Hintf(`save the file as CSV, where a cell that holds " is quoted and has it doubled: "5"" disk"`)
 		} else if err != nil {
 			return nil, err
@@ -81,6 +93,10 @@ func (r *reader) next() ([]string, error) {
 			continue
 		}
 		for i, cell := range record {
+			if r.isPlain {
+				record[i] = strings.TrimSpace(cell)
+				continue
+			}
 			if !utf8.ValidString(cell) || strings.IndexByte(cell, 0) >= 0 {
 				return nil, r.place().Errorf("this line is not UTF-8 text").Hintf(`save the file as "CSV UTF-8"`)
 			}
@@ -107,7 +123,7 @@ func (r *reader) skips(record []string) (bool, error) {
 		return true, nil
 	}
 	last, _ := r.csv.FieldPos(len(record) - 1)
-	last += strings.Count(record[len(record)-1], "\n")
+	last += r.linesBefore + strings.Count(record[len(record)-1], "\n")
 	if i := slices.IndexFunc(r.skipped, func(line int) bool { return line > at.Line && line <= last }); i >= 0 {
 		return false, at.Errorf("skip_lines names line %d, which is inside the row that starts here", r.skipped[i]).
 			Hintf("to pass over the row, name line %d", at.Line)

@@ -42,6 +42,9 @@ func (t *Table) RefuseBaselines(names ...string) error {
 }
 
 func (c column) refuseBaselines(name string) error {
+	if !slices.ContainsFunc(c.fields, func(f field) bool { return f.isLacked }) {
+		return nil
+	}
 	row := slices.IndexFunc(c.table.rows, func(id rowID) bool { return c.fields[id.file].isLacked })
 	if row < 0 {
 		return nil

@@ -62,30 +62,15 @@ func (l *levels) ascend() {
 	l.labels = labels
 }
 
-// classify numbers the distinct values of n rows as they first appear.
-func classify[T comparable](n int, valueAt func(row int) T) (ofRow, firstRows []int32) {
-	ofRow = make([]int32, n)
-	seen := map[T]int32{}
-	for row := range ofRow {
-		value := valueAt(row)
-		class, ok := seen[value]
-		if !ok {
-			class = int32(len(firstRows))
-			seen[value], firstRows = class, append(firstRows, int32(row))
-		}
-		ofRow[row] = class
-	}
-	return ofRow, firstRows
-}
-
 // runs yields the rows of each group that the columns make of n rows, in the
 // order of GroupBy. A radix sort keeps this linear however many groups there are.
 func runs(n int, columns []levels) iter.Seq[[]int] {
-	rows := make([]int, n)
-	for row := range rows {
-		rows[row] = row
-	}
+	var rows []int
 	if len(columns) == 0 {
+		rows = make([]int, n)
+		for row := range rows {
+			rows[row] = row
+		}
 		return slices.Values([][]int{rows})
 	}
 	for _, c := range slices.Backward(columns) {
@@ -97,6 +82,7 @@ func runs(n int, columns []levels) iter.Seq[[]int] {
 }
 
 // sorted returns all the rows by level, and within one as they were.
+// Nil stands for the order of the table.
 func (l levels) sorted(rows []int) []int {
 	next := make([]int, len(l.labels)+1)
 	for _, level := range l.ofRow {
@@ -105,8 +91,11 @@ func (l levels) sorted(rows []int) []int {
 	for level := range l.labels {
 		next[level+1] += next[level]
 	}
-	sorted := make([]int, len(rows))
-	for _, row := range rows {
+	sorted := make([]int, len(l.ofRow))
+	for row := range sorted {
+		if rows != nil {
+			row = rows[row]
+		}
 		level := l.ofRow[row]
 		sorted[next[level]] = row
 		next[level]++

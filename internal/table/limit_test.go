@@ -16,5 +16,5 @@ func TestFileOverTheLimitIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := NewLoader(os.DirFS(dir)).Load(Source{})
-	checkProblem(t, err, "big.csv", "over the limit of 1 GiB", "split it")
+	checkProblem(t, err, "big.csv", "over the limit of 4 GiB", "split it")
 }

@@ -30,6 +30,8 @@ type Loader struct {
 	in     fs.FS
 	inputs []input
 	parsed map[string]*csvfile.File
+	// whole is the table last stacked, since it is often asked for again.
+	whole *Table
 }
 
 // NewLoader returns a loader for the given inputs.
@@ -52,7 +54,10 @@ func (l *Loader) Load(s Source) (*Table, error) {
 			return nil, err
 		}
 	}
-	t := stack(files, sheetsOf(l.in))
+	if l.whole == nil || !slices.EqualFunc(l.whole.files, files, func(a, b file) bool { return a.File == b.File }) {
+		l.whole = stack(files, sheetsOf(l.in))
+	}
+	t := l.whole
 	if t.Len() == 0 {
 		return nil, t.origin().Errorf("there are no rows below the header")
 	}
@@ -102,18 +107,7 @@ func (l *Loader) read(in input, options csvfile.Options) (*csvfile.File, error) 
 	if f, ok := l.parsed[key]; ok {
 		return f, nil
 	}
-	info, err := fs.Stat(l.in, in.path)
-	if err != nil {
-		return nil, err
-	}
-	if err := csvfile.CheckSize(in.path, info.Size()); err != nil {
-		return nil, err
-	}
-	data, err := fs.ReadFile(l.in, in.path)
-	if err != nil {
-		return nil, err
-	}
-	f, err := options.Parse(in.path, data)
+	f, err := options.Read(l.in, in.path)
 	if err != nil {
 		return nil, err
 	}

@@ -88,9 +88,9 @@ type countingFS struct {
 	reads int
 }
 
-func (c *countingFS) ReadFile(name string) ([]byte, error) {
+func (c *countingFS) Open(name string) (fs.File, error) {
 	c.reads++
-	return fs.ReadFile(c.MapFS, name)
+	return c.MapFS.Open(name)
 }
 
 func TestEachFileIsReadOnce(t *testing.T) {

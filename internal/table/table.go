@@ -98,12 +98,18 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 		return nil, err
 	}
 	values := make([]float64, t.Len())
-	for row := range values {
-		text, notation := c.cell(row)
-		var ok bool
-		if values[row], ok = notation.Value(text); !ok {
-			return nil, c.notANumber(row, name)
+	err = inParts(t.Len(), func(_, start, end int) error {
+		for row := start; row < end; row++ {
+			text, notation := c.cell(row)
+			var ok bool
+			if values[row], ok = notation.Value(text); !ok {
+				return c.notANumber(row, name)
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return values, nil
 }
@@ -136,23 +142,31 @@ func (t *Table) Complete(numbers, labels []string) (*Table, error) {
 			return nil, err
 		}
 		numeric := c.isNumeric()
-		for row := range missing {
-			if c.field(row).isLacked {
-				continue
+		_ = inParts(t.Len(), func(_, start, end int) error {
+			for row := start; row < end; row++ {
+				if text := c.text(row); csvfile.IsMissing(text) || numeric && csvfile.IsMissingNumber(text) {
+					missing[row] = missing[row] || !c.field(row).isLacked
+				}
 			}
-			text := c.text(row)
-			missing[row] = missing[row] || csvfile.IsMissing(text) || numeric && csvfile.IsMissingNumber(text)
-		}
+			return nil
+		})
 	}
 	return t.Filter(func(row int) bool { return !missing[row] }), nil
 }
 
 // Filter returns the rows for which keep is true.
 func (t *Table) Filter(keep func(row int) bool) *Table {
-	kept := &Table{files: t.files, rows: make([]rowID, 0, t.Len())}
-	for row, id := range t.rows {
+	first := 0 // to be left out
+	for first < t.Len() && keep(first) {
+		first++
+	}
+	if first == t.Len() {
+		return t
+	}
+	kept := &Table{files: t.files, rows: append(make([]rowID, 0, t.Len()), t.rows[:first]...)}
+	for row := first + 1; row < t.Len(); row++ {
 		if keep(row) {
-			kept.rows = append(kept.rows, id)
+			kept.rows = append(kept.rows, t.rows[row])
 		}
 	}
 	return kept

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
 )
@@ -16,7 +18,7 @@ func (s *summary) samples(name string, groups []table.Group) ([][]float64, error
 	if err != nil {
 		return nil, err
 	}
-	missing := len(column) - len(present(column))
+	missing := floats.Count(math.IsNaN, column)
 	if missing == len(column) {
 		return nil, s.data.Place(0).Errorf("every row lacks a value in %s", name)
 	}
@@ -91,4 +93,5 @@ func (s *summary) last(column []float64, rows []int) (float64, error) {
 		Hintf("add the column that tells them apart to by, unit or where, or set along to a finer one, such as step")
 }
 
-func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
+// present drops the missing values, in place.
+func present(values []float64) []float64 { return slices.DeleteFunc(values, math.IsNaN) }
