@@ -29,7 +29,7 @@ type bench struct {
 	scratch, wug string
 }
 
-var allPeers = []string{baselineName, makeTool.name, snakemakeTool.name, targetsTool.name, dvcTool.name}
+var allPeers = []string{baselineName, makeTool.name, snakemakeTool.name, targetsTool.name, dvcTool.name, duckDBName, dataTableName}
 
 func main() {
 	b := bench{only: regexp.MustCompile(""), peers: allPeers}
@@ -77,7 +77,7 @@ func (b *bench) run(out io.Writer) (err error) {
 	}
 	// A row that fails costs only itself: the others take minutes to measure again.
 	table := tableHead
-	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.watchingComparisons(), b.largeComparisons(), b.sweepComparisons()) {
+	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.watchingComparisons(), b.largeComparisons(), b.sweepComparisons(), b.tableComparisons()) {
 		if !b.only.MatchString(c.title) {
 			continue
 		}
