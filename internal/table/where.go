@@ -89,9 +89,12 @@ func (t *Table) where(conditions map[string]Condition, notef Notef) (*Table, err
 		s.matchBounds(i, columns[i], conditions[name])
 	}
 	for i, name := range names {
+		isEmpty := len(s.undecided[i]) == t.Len()
 		s.undecided[i] = slices.DeleteFunc(s.undecided[i], func(row int) bool { return s.rejected[row] })
 		if err := columns[i].refuseUndecided(s.undecided[i], name, conditions[name]); err != nil {
 			return nil, err
+		} else if isEmpty && len(s.undecided[i]) > 0 {
+			return nil, t.origin().Errorf("where: no row has a number in %s to compare with its bounds", name)
 		}
 	}
 	for i, rows := range s.undecided {

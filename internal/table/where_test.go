@@ -47,7 +47,9 @@ func TestDoubtfulChoicesAreRefused(t *testing.T) {
 		_, err := loadWith(trials, params)
 		checkProblem(t, err, want)
 	}
-	_, err := loadWith("id,said\na,\"one\ntwo\"\n", "skip_lines: 3")
+	_, err := loadWith("id,rt\na,\n", "where: {rt: {min: 0}}")
+	checkProblem(t, err, "no row has a number in rt")
+	_, err = loadWith("id,said\na,\"one\ntwo\"\n", "skip_lines: 3")
 	checkProblem(t, err, "x.csv:2", "inside the row")
 }
 
