@@ -19,16 +19,21 @@ const (
 )
 
 func newPanel(c *chart, set *typesetter) panel {
-	p := panel{chart: c, set: set}
+	p := panel{chart: c, series: c.series, set: set}
 	logY := c.isLog("y")
 	left, right, bottom, top := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
 	for _, s := range c.series {
-		for _, d := range s.data {
-			if logY && d.low <= 0 {
-				d.low = d.y
+		for _, layer := range s.layers() {
+			for _, d := range *layer {
+				if logY && d.low <= 0 {
+					d.low = d.y
+				}
+				left, right, bottom, top = min(left, d.x), max(right, d.x), min(bottom, d.low, d.y), max(top, d.high, d.y)
 			}
-			left, right, bottom, top = min(left, d.x), max(right, d.x), min(bottom, d.low, d.y), max(top, d.high, d.y)
 		}
+	}
+	if c.bins != nil {
+		left, right = c.bins[0], c.bins[len(c.bins)-1]
 	}
 	p.x = newScale(left, right, c.Limits.X, c.isLog("x"))
 	if c.isTime {
@@ -37,11 +42,11 @@ func newPanel(c *chart, set *typesetter) panel {
 	if c.categories != nil {
 		p.x = scale{low: -0.5, high: float64(len(c.categories)) - 0.5}
 	}
-	if c.Mark == Bar && !logY {
+	if c.kind.fromZero && !logY {
 		bottom, top = min(bottom, 0), max(top, 0)
 	}
 	p.y = newScale(bottom, top, c.Limits.Y, logY)
-	if c.Mark == Bar && bottom == 0 && len(c.Limits.Y) == 0 {
+	if c.kind.fromZero && bottom == 0 && len(c.Limits.Y) == 0 {
 		p.y.low = 0
 	}
 	return p
@@ -65,7 +70,7 @@ func newAxes(set *typesetter) *plot.Plot {
 // yTicks returns ticks for a vertical axis of the given length.
 func (p panel) yTicks(length vg.Length) []plot.Tick {
 	for most := max(int(length/yTickPeriod), 4); ; most-- {
-		ticks, crowded := p.y.ticks(most, false), false
+		ticks, crowded := p.y.ticks(most, p.kind.counts), false
 		for i := 1; i < len(ticks); i++ {
 			crowded = crowded || times(ticks[i].Value-ticks[i-1].Value, length) < tickSize+1
 		}
@@ -97,7 +102,7 @@ func (p panel) xTicks(set *typesetter, length vg.Length) []plot.Tick {
 		ticks = append(ticks, plot.Tick{Value: p.x.at(v), Label: numberLabel(v)})
 	}
 	short := !slices.ContainsFunc(ticks, func(t plot.Tick) bool { return len(t.Label) > longestSwept })
-	if len(swept) <= mostSwept && len(p.Limits.X) == 0 && short && apart(set, ticks, length) {
+	if !p.kind.measuredX && len(swept) <= mostSwept && len(p.Limits.X) == 0 && short && apart(set, ticks, length) {
 		return ticks
 	}
 	for most := max(int(length/xTickPeriod), 4); ; most-- {
@@ -130,17 +135,13 @@ func (p panel) categoryTicks(set *typesetter, length vg.Length) (ticks []plot.Ti
 	const (
 		mostLines    = 3
 		slantedWidth = 150
-		thinnestBar  = 3
 	)
 	room := length/vg.Length(len(p.categories)) - labelGap
 	for _, name := range p.categories {
 		longestWord := set.width(strings.ReplaceAll(name, " ", "\n"), tickSize)
 		slanted = slanted || longestWord > room || strings.Count(set.wrap(name, tickSize, room), "\n") >= mostLines
 	}
-	var each vg.Length
-	if p.Mark == Bar {
-		each = times(p.abreast(), thinnestBar)
-	}
+	each := times(p.abreast(), p.kind.thinnest)
 	if slanted {
 		room = slantedWidth
 	}

@@ -10,39 +10,34 @@ import (
 	"github.com/wug/wug/internal/table"
 )
 
-// A chart is what a figure shows: the means of a table, and its text.
+// A chart is what a figure shows: the statistics of a table, and its text.
 type chart struct {
 	Description
+	kind kind
+	// series holds perPanel series for each panel in turn.
 	series     []series
+	perPanel   int
+	facets     []string // the titles of the panels; nil for one panel with none
 	categories []string // nil if x is a number or a time; otherwise a datum's x is an index here
 	// isTime says that a datum's x is seconds since 1970 on the clock of zone, which may be unknown.
 	isTime bool
 	zone   string
 	// hasLegend is false for one colour, and for colours that only repeat the categories.
-	hasLegend bool
-	shading   shading // of tiles
-	notes     []string
+	hasLegend    bool
+	shading      shading   // of tiles
+	bins         []float64 // the edges, in a histogram
+	mostAveraged int       // rows in one mean
+	notes        []string
 
 	title, caption, xTitle, yTitle, legendTitle string
 }
-
-// A series is the data of one colour, or of one row of tiles, from left to right.
-type series struct {
-	name string
-	data []datum
-}
-
-// A datum is a mean and the ends of its error bar.
-type datum struct{ x, y, low, high float64 }
-
-func (d datum) hasError() bool { return d.low < d.high }
 
 func (c *chart) notef(format string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf(format, args...))
 }
 
 func newChart(all *table.Table, d Description) (*chart, error) {
-	c := &chart{Description: d}
+	c := &chart{Description: d, kind: d.Mark.kind()}
 	placing := d.LabelColumns()
 	t, err := all.Complete(nil, placing)
 	if err != nil {
@@ -56,28 +51,35 @@ func newChart(all *table.Table, d Description) (*chart, error) {
 		return nil, err
 	}
 	add := c.addColors
-	if d.Mark == Tile {
+	if c.kind.categoriesInY {
 		add = c.addTiles
 	}
 	if err := add(t, xs); err != nil {
 		return nil, err
 	}
 	c.setTitles()
+	if c.mostAveraged > 1 && (c.caption == "" || c.Caption != nil) { // the default caption says so itself
+		c.notef("draws means, of up to %d rows each", c.mostAveraged)
+	}
 	return c, nil
 }
 
 // addColors adds a series for each colour and each column of y.
 func (c *chart) addColors(t *table.Table, xs []float64) error {
-	colors, err := t.GroupBy(c.colorColumn()...)
+	colors, err := t.GroupBy(optional(c.Color)...)
 	if err != nil {
 		return err
 	}
-	if n := len(colors) * len(c.Y); n > mostSeries {
+	columns := c.Y
+	if c.kind.counts {
+		columns = []string{c.X}
+	}
+	if n := len(colors) * len(columns); n > mostSeries {
 		return problem.Errorf("the figure would need %d colours, and no more than %d can be told apart", n, mostSeries).
 			Hintf("keep fewer rows with where, or leave out color to average over it")
 	}
 	c.hasLegend = len(c.Y) > 1 || c.Color != "" && (c.categories == nil || !strings.EqualFold(c.Color, c.X))
-	return c.addSeries(t, xs, c.inOrder(colors, c.Color, c.Order.Color), c.Y)
+	return c.addSeries(t, xs, c.inOrder(colors, c.Color, c.Order.Color), columns)
 }
 
 // drawable returns a column of numbers whose squares cannot overflow.

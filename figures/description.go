@@ -12,11 +12,14 @@ type Mark string
 
 // The marks.
 const (
-	Line  Mark = "line"
-	Band  Mark = "band"
-	Bar   Mark = "bar"
-	Point Mark = "point"
-	Tile  Mark = "tile"
+	Line      Mark = "line"
+	Band      Mark = "band"
+	Bar       Mark = "bar"
+	Point     Mark = "point"
+	Tile      Mark = "tile"
+	Scatter   Mark = "scatter"
+	Box       Mark = "box"
+	Histogram Mark = "histogram"
 )
 
 // Error is the measure of spread that is drawn around a mean.
@@ -27,17 +30,21 @@ const (
 	Interval          Error = "ci"
 	StandardError     Error = "se"
 	StandardDeviation Error = "sd"
+	Within            Error = "within"
 	NoError           Error = "none"
 )
 
 // Description says how to draw a table. Its tags are those of package stage.
 type Description struct {
-	Mark    Mark              `json:"mark" default:"line" enum:"line,band,bar,point,tile" help:"point and bar (grouped) have error bars, and band is a line with its error shaded; line has markers and error bars up to 30 points, and is like band beyond; tile is a heat map"`
-	X       string            `json:"x" required:"true" help:"the column along the horizontal axis; dates give a time axis; it gives categories for bars and tiles, or when it holds other text"`
-	Y       []string          `json:"y" required:"true" help:"the column of numbers to draw, or several, which become the colours; rows that share an x and a colour are averaged. For tiles, the column of categories down the side"`
+	Mark    Mark              `json:"mark" default:"line" enum:"line,band,bar,point,tile,scatter,box,histogram" help:"point and bar (grouped) have error bars, and band is a line with its error shaded; line has markers and error bars up to 30 points, and is like band beyond; tile is a heat map. These draw means; scatter, box and histogram draw the rows or units themselves"`
+	X       string            `json:"x" required:"true" help:"the column along the horizontal axis; dates give a time axis; it gives categories for bars, boxes and tiles, or when it holds other text"`
+	Y       []string          `json:"y,omitempty" help:"the column of numbers to draw, or several, which become the colours; rows that share an x and a colour are averaged. For tiles, the column of categories down the side. Every mark needs it but histogram"`
 	Color   string            `json:"color" help:"the column whose values each get their own colour and pattern. For tiles, the column of numbers, averaged within each tile"`
+	Facet   string            `json:"facet,omitempty" help:"the column whose values each get a panel, on shared scales"`
+	Fit     string            `json:"fit,omitempty" enum:"linear" help:"for scatter, a least-squares line for each colour, with its 95% confidence band unless error is none"`
+	Points  bool              `json:"points,omitempty" help:"draw each unit's value, or each row's, over its bar, point or box"`
 	Unit    []string          `json:"unit,omitempty" help:"columns, such as seed or participant, within which rows are averaged first, so that the error is over units and not over rows"`
-	Error   Error             `json:"error" default:"ci" enum:"ci,se,sd,none" help:"the error shown around a mean of several rows: its 95% t interval, its standard error, the standard deviation, or none"`
+	Error   Error             `json:"error" default:"ci" enum:"ci,se,sd,within,none" help:"the error shown around a mean of several rows: its 95% t interval, its standard error, the standard deviation, the 95% Cousineau-Morey interval within each unit, or none"`
 	YMin    string            `json:"ymin" help:"with ymax, the columns that hold the ends of errors computed earlier; they replace error"`
 	YMax    string            `json:"ymax" help:"the column of upper ends that goes with ymin"`
 	Title   string            `json:"title" help:"text above the figure"`
@@ -64,6 +71,7 @@ type Order struct {
 	X     []string `json:"x" help:"values of x, from left to right; this makes categories of numbers and dates too"`
 	Y     []string `json:"y,omitempty" help:"for tiles, values of y, from top to bottom"`
 	Color []string `json:"color" help:"values of color, first to last"`
+	Facet []string `json:"facet,omitempty" help:"values of facet, first to last"`
 }
 
 // Limits are empty, or hold the two ends of an axis.
@@ -78,10 +86,10 @@ func (d Description) Validate() error {
 	switch {
 	case d.X == "":
 		return problem.Fieldf("x", "x must name a column")
-	case len(d.Y) == 0:
+	case len(d.Y) == 0 && !d.Mark.kind().counts:
 		return problem.Fieldf("y", "y must name a column")
 	}
-	if err := d.validateTiles(); err != nil {
+	if err := d.validateMark(); err != nil {
 		return err
 	}
 	switch {
@@ -91,14 +99,42 @@ func (d Description) Validate() error {
 		return problem.Fieldf("unit", "unit does not go with ymin and ymax, which cannot be averaged")
 	case d.Color == "" && len(d.Order.Color) > 0:
 		return problem.Fieldf("order", "order.color needs color").Hintf("several columns in y are drawn in the order of that list")
+	case d.Facet == "" && len(d.Order.Facet) > 0:
+		return problem.Fieldf("order", "order.facet needs facet")
+	case d.Error == Within && len(d.Unit) == 0:
+		return problem.Fieldf("error", "error: within needs unit").Hintf("name the column of those measured repeatedly, as in unit: participant")
 	case d.listsCategories() && (d.isLog("x") || len(d.Limits.X) > 0):
-		return problem.Fieldf("x", "with bars or order.x, x holds categories, which have no log scale and no limits").
+		return problem.Fieldf("x", "with bars, boxes or order.x, x holds categories, which have no log scale and no limits").
 			Hintf("choose categories with where")
 	}
 	if err := d.validateLimits("x", d.Limits.X); err != nil {
 		return err
 	}
 	return d.validateLimits("y", d.Limits.Y)
+}
+
+// validateMark finds the settings that do not suit the mark.
+func (d Description) validateMark() error {
+	k := d.Mark.kind()
+	switch {
+	case !k.categoriesInY && len(d.Order.Y) > 0:
+		return problem.Fieldf("order", "order.y needs mark: tile, since y otherwise holds numbers")
+	case !k.categoriesInY && len(d.Limits.Color) > 0:
+		return problem.Fieldf("limits", "limits.color needs mark: tile")
+	case d.Fit != "" && !k.fitsLines:
+		return problem.Fieldf("fit", "fit needs mark: scatter")
+	case d.Fit != "" && len(d.Log) > 0:
+		return problem.Fieldf("fit", "fit does not go with log, on which a straight line would bend").Hintf("draw a column of logarithms")
+	case d.Points && (!k.takesPoints || d.YMin != ""):
+		return problem.Fieldf("points", "points needs mark: bar, point or box, and no ymin or ymax")
+	case d.YMin != "" && k.errors == nil:
+		return problem.Fieldf("ymin", "mark: %s draws no error bars, so it takes no ymin or ymax", d.Mark)
+	case d.Error != Interval && d.Error != NoError && !slices.Contains(k.errors, d.Error):
+		return problem.Fieldf("error", "mark: %s cannot show error: %s", d.Mark, d.Error).Hintf("leave out error, or draw means with mark: point")
+	case k.validate != nil:
+		return k.validate(d)
+	}
+	return nil
 }
 
 func (d Description) validateLimits(axis string, limits []float64) error {
@@ -113,24 +149,26 @@ func (d Description) validateLimits(axis string, limits []float64) error {
 	return nil
 }
 
-// LabelColumns returns the columns that sort the rows into positions, colours and units.
+// LabelColumns returns the columns that sort the rows into positions, colours, panels and units.
 func (d Description) LabelColumns() []string {
-	if d.Mark == Tile {
-		return slices.Concat([]string{d.X}, d.Y, d.Unit)
+	series := optional(d.Color)
+	if d.Mark.kind().categoriesInY {
+		series = d.Y
 	}
-	return slices.Concat([]string{d.X}, d.colorColumn(), d.Unit)
+	return slices.Concat([]string{d.X}, series, optional(d.Facet), d.Unit)
 }
 
-func (d Description) colorColumn() []string {
-	if d.Color == "" {
+// optional lists a column, if one is named.
+func optional(column string) []string {
+	if column == "" {
 		return nil
 	}
-	return []string{d.Color}
+	return []string{column}
 }
 
 func (d Description) isLog(axis string) bool { return slices.Contains(d.Log, axis) }
 
 // listsCategories reports whether x gives categories even if it holds numbers.
 func (d Description) listsCategories() bool {
-	return d.Mark == Bar || d.Mark == Tile || len(d.Order.X) > 0
+	return d.Mark.kind().categoriesInX || len(d.Order.X) > 0
 }

@@ -1,7 +1,7 @@
 // Package figures draws a table as a figure, in PDF, SVG and PNG, with the same
 // bytes on every platform and with every release of Go.
 //
-// A table and a Description give a chart, which holds the means and the text. A
+// A table and a Description give a chart, which holds the statistics and the text. A
 // page lays the chart out around gonum/plot's axes and draws it on a scene, from
 // which each format is written.
 package figures

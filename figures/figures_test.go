@@ -85,14 +85,14 @@ func TestLabelsAreText(t *testing.T) {
 	// Person 7 has the mean 2, and person 07 has 10. Person 8 has no value.
 	c, err := newChart(parse(t, "x,version,person,y\n1.1,2.1,7,1\n1.1,2.1,7.0,3\n1.1,2.1,07,10\n1.1,2.1,8,\n1.10,2.10,7,5\n"), d)
 	check(t, err)
-	want := []series{{"2.1", []datum{{1, 6, 6, 6}}}, {"tenth", []datum{{0, 5, 5, 5}}}}
+	want := []series{{name: "2.1", data: []datum{{1, 6, 6, 6}}}, {name: "tenth", data: []datum{{0, 5, 5, 5}}}}
 	if diff := cmp.Diff(want, c.series, cmp.AllowUnexported(series{}, datum{})); diff != "" {
 		t.Error(diff)
 	}
 	if want := []string{"1.10", "1.1"}; !slices.Equal(c.categories, want) {
 		t.Errorf("got the categories %q, want %q", c.categories, want)
 	}
-	if want := []string{"left out 1 row with no y; that loses 1 of 4 units"}; !slices.Equal(c.notes, want) {
+	if want := []string{"left out 1 row with no y; that loses 1 of 4 units", "draws means, of up to 3 rows each"}; !slices.Equal(c.notes, want) {
 		t.Errorf("got the notes %q, want %q", c.notes, want)
 	}
 }
@@ -220,7 +220,7 @@ func TestFormatsShowTheSamePicture(t *testing.T) {
 	for i := range 96 {
 		text += fmt.Sprintf("%d,%d,%d\n", 1000000+i%8, i/8%4, i*i%17+i/8%4*9)
 	}
-	for _, mark := range []Mark{Band, Bar, Point} {
+	for _, mark := range []Mark{Band, Bar, Point, Box, Scatter} {
 		d := describe(mark)
 		d.Color, d.Width, d.Height, d.DPI = "c", 4, 3, 300
 		f, err := Draw(parse(t, text), d)

@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -50,20 +52,20 @@ func newLegend(c *chart, set *typesetter, room vg.Length) legend {
 
 // legendNames returns the names of the series, or the steps of a heat map's scale.
 func (c *chart) legendNames() (names []string) {
-	if c.Mark == Tile {
+	if c.kind.categoriesInY {
 		for _, step := range c.shading.steps() {
 			names = append(names, step.Label)
 		}
 		return names
 	}
-	for _, s := range c.series {
+	for _, s := range c.series[:c.perPanel] {
 		names = append(names, s.name)
 	}
 	return names
 }
 
 func (l *legend) keyWidth() vg.Length {
-	if l.chart.Mark != Line && l.chart.Mark != Band {
+	if !l.chart.kind.joined && l.chart.Fit == "" {
 		return 12
 	}
 	return 23
@@ -94,25 +96,25 @@ func (l *legend) draw(c draw.Canvas, topLeft vg.Point) {
 	for i, name := range l.names {
 		x, y := topLeft.X+l.places[i].X, topLeft.Y-l.places[i].Y
 		c.FillText(text, vg.Point{X: x + l.keyWidth() + keyGap, Y: y}, name)
-		l.drawKey(c, i, vg.Rectangle{Min: vg.Point{X: x, Y: y - 9.5}, Max: vg.Point{X: x + l.keyWidth(), Y: y - 1.5}})
+		l.chart.kind.key(l, c, i, vg.Rectangle{Min: vg.Point{X: x, Y: y - 9.5}, Max: vg.Point{X: x + l.keyWidth(), Y: y - 1.5}})
 	}
 }
 
-func (l *legend) drawKey(c draw.Canvas, entry int, r vg.Rectangle) {
-	if l.chart.Mark == Tile {
-		c.FillPolygon(colorAt(l.chart.shading.steps()[entry].Value), corners(r))
-		return
-	}
+func (*legend) drawBarKey(c draw.Canvas, entry int, r vg.Rectangle) { styleOf(entry).drawBar(c, r) }
+
+// drawLineKey shows a series as it looks in the panel where it is longest.
+func (l *legend) drawLineKey(c draw.Canvas, entry int, r vg.Rectangle) {
 	style, s := styleOf(entry), l.chart.series[entry]
-	middle := vg.Point{X: mix(r.Min.X, r.Max.X, 0.5), Y: mix(r.Min.Y, r.Max.Y, 0.5)}
-	if l.chart.Mark == Bar {
-		style.drawBar(c, r)
-		return
+	for panel := range slices.Chunk(l.chart.series, l.chart.perPanel) {
+		if len(panel[entry].data) > len(s.data) {
+			s = panel[entry]
+		}
 	}
+	middle := vg.Point{X: mix(r.Min.X, r.Max.X, 0.5), Y: mix(r.Min.Y, r.Max.Y, 0.5)}
 	if l.chart.hasBand(s) {
 		c.FillPolygon(style.shade(), corners(r))
 	}
-	if l.chart.Mark != Point {
+	if l.chart.kind.joined || s.fit != nil {
 		c.StrokeLine2(style.line(), r.Min.X, middle.Y, r.Max.X, middle.Y)
 	}
 	if l.chart.hasMarkers(s) {

@@ -2,6 +2,7 @@ package figures
 
 import (
 	"image/color"
+	"iter"
 	"math"
 	"slices"
 
@@ -10,15 +11,13 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// mostMarked is the most points on a line that still get markers and error bars.
-// More would run together, so their errors become a band.
-const mostMarked = 30
-
 // A panel is the plot.Plotter that draws a chart's data between the axes.
 type panel struct {
 	*chart
-	set  *typesetter
-	x, y scale
+	// series are those of one facet or, while the shared axes are laid out, of all.
+	series []series
+	set    *typesetter
+	x, y   scale
 }
 
 // A spot is a datum in the coordinates of the canvas.
@@ -27,41 +26,71 @@ type spot struct{ x, y, low, high vg.Length }
 func (s spot) point() vg.Point { return vg.Point{X: s.x, Y: s.y} }
 
 func (c *chart) hasMarkers(s series) bool {
-	return c.Mark == Point || len(s.data) == 1 || c.Mark == Line && len(s.data) <= mostMarked
+	return len(s.data) <= c.kind.mostMarked && (len(s.data) > 0 || c.kind.mostMarked > 1)
 }
 
 func (c *chart) hasBand(s series) bool {
-	return c.Mark != Bar && !c.hasMarkers(s) && slices.ContainsFunc(s.data, datum.hasError)
+	return c.kind.joined && !c.hasMarkers(s) && slices.ContainsFunc(s.data, datum.hasError)
 }
 
 func (p panel) Plot(c draw.Canvas, axes *plot.Plot) {
-	if p.Mark == Tile {
-		p.drawTiles(c)
-		return
-	}
 	for _, tick := range axes.Y.Tick.Marker.Ticks(0, 1) {
-		if y := mix(c.Min.Y, c.Max.Y, tick.Value); tick.Value > 1e-6 {
+		if y := mix(c.Min.Y, c.Max.Y, tick.Value); tick.Value > 1e-6 && !p.kind.categoriesInY {
 			c.StrokeLine2(hairline(color.NRGBA{228, 228, 228, 255}), c.Min.X, y, c.Max.X, y)
 		}
 	}
-	spots := make([][]spot, len(p.series))
-	for i, s := range p.series {
-		spots[i] = p.spots(c, i)
-		if p.hasBand(s) { // first, so that no band veils a line
-			c.FillPolygon(styleOf(i).shade(), c.ClipPolygonXY(bandOutline(spots[i])))
+	for i, s := range p.series { // first, so that no band veils a line
+		band := s.fit
+		if p.hasBand(s) {
+			band = s.data
+		}
+		if slices.ContainsFunc(band, datum.hasError) {
+			c.FillPolygon(styleOf(i).shade(), c.ClipPolygonXY(bandOutline(p.spots(c, i, band))))
 		}
 	}
-	for i, s := range p.series {
-		style := styleOf(i)
-		if p.Mark == Bar {
-			p.drawBars(c, style, spots[i])
-			continue
+	for i := range p.series {
+		p.kind.draw(p, c, i)
+	}
+	for i, s := range p.series { // last, and edged with white, so that no point hides a fitted line
+		line := c.ClipLinesXY(linePoints(p.spots(c, i, s.fit)))
+		c.StrokeLines(draw.LineStyle{Color: white, Width: 2.4}, line...)
+		c.StrokeLines(styleOf(i).line(), line...)
+	}
+}
+
+// drawLine draws a series as a line, as markers or as both.
+func (p panel) drawLine(c draw.Canvas, series int) {
+	s, style := p.series[series], styleOf(series)
+	spots := p.spots(c, series, s.data)
+	p.drawPoints(c, series, style.color)
+	if p.kind.joined {
+		c.StrokeLines(style.line(), c.ClipLinesXY(linePoints(spots))...)
+	}
+	if p.hasMarkers(s) {
+		drawMarkers(c, style, spots)
+	}
+}
+
+// drawPoints draws single observations as small rings. With points, it spreads
+// them sideways by multiples of the golden ratio, which keeps neighbours apart.
+func (p panel) drawPoints(c draw.Canvas, series int, ink color.NRGBA) {
+	var spread vg.Length
+	if p.Points {
+		spread = min(times(1.2, p.halfWidth(c)), 24)
+		if p.categories == nil {
+			spread = 8
 		}
-		if p.Mark != Point {
-			c.StrokeLines(style.line(), c.ClipLinesXY(linePoints(spots[i]))...)
+	}
+	spots := p.spots(c, series, p.series[series].points)
+	for i := range spots {
+		if c.ContainsX(spots[i].x) {
+			spots[i].x += times(float64((i*618+500)%1000-500)/1000, spread)
 		}
-		if p.hasMarkers(s) {
-			drawMarkers(c, style, spots[i])
+	}
+	for s := range uncovered(c, spots) {
+		if c.ContainsY(s.y) {
+			c.FillPolygon(ink, outline(markers[0], s.point(), 1.5))
+			c.FillPolygon(white, outline(markers[0], s.point(), 1))
 		}
 	}
 }
@@ -71,37 +100,49 @@ func (p panel) abreast() int {
 	if !p.hasLegend {
 		return 1
 	}
-	return len(p.series)
+	return p.perPanel
 }
 
 // slot returns the width of one series within a category, as a share of the category's.
 func (p panel) slot() float64 {
-	switch {
-	case p.Mark == Bar:
-		return 0.8 / float64(p.abreast())
-	case p.Mark == Point && p.categories != nil:
-		return min(0.6/float64(p.abreast()), 0.2)
+	if p.categories == nil {
+		return 0
 	}
-	return 0
+	return min(p.kind.share/float64(p.abreast()), p.kind.widestSlot)
 }
 
-func (p panel) spots(c draw.Canvas, series int) []spot {
+// halfWidth returns half the width of a bar.
+func (p panel) halfWidth(c draw.Canvas) vg.Length {
+	return times(p.slot()*0.47/float64(max(len(p.categories), 1)), c.Max.X-c.Min.X)
+}
+
+// spots places some data of a series on the canvas.
+func (p panel) spots(c draw.Canvas, series int, data []datum) []spot {
 	shift := float64(float64(2*(series%p.abreast())+1-p.abreast()) * p.slot() / 2)
 	height := func(v float64) vg.Length { return mix(c.Min.Y, c.Max.Y, p.y.at(v)) }
-	spots := make([]spot, len(p.series[series].data))
-	for i, d := range p.series[series].data {
+	spots := make([]spot, len(data))
+	for i, d := range data {
 		spots[i] = spot{mix(c.Min.X, c.Max.X, p.x.at(d.x+shift)), height(d.y), height(d.low), height(d.high)}
 	}
 	return spots
 }
 
-func (p panel) drawBars(c draw.Canvas, style style, spots []spot) {
-	half := times(p.slot()*0.47/float64(len(p.categories)), c.Max.X-c.Min.X)
-	base := clampY(c, mix(c.Min.Y, c.Max.Y, p.y.at(0)))
+func (p panel) drawBars(c draw.Canvas, series int) {
+	half, base := p.halfWidth(c), clampY(c, mix(c.Min.Y, c.Max.Y, p.y.at(0)))
+	spots := p.spots(c, series, p.series[series].data)
+	drawError := func(s spot) { drawErrorBar(c, black, s, min(times(0.5, half), 3)) }
 	for _, s := range spots {
 		top := clampY(c, s.y)
-		style.drawBar(c, vg.Rectangle{Min: vg.Point{X: s.x - half, Y: min(base, top)}, Max: vg.Point{X: s.x + half, Y: max(base, top)}})
-		drawErrorBar(c, black, s, min(times(0.5, half), 3))
+		styleOf(series).drawBar(c, vg.Rectangle{Min: vg.Point{X: s.x - half, Y: min(base, top)}, Max: vg.Point{X: s.x + half, Y: max(base, top)}})
+		if !p.Points {
+			drawError(s)
+		}
+	}
+	if p.Points { // between the bars and their errors
+		p.drawPoints(c, series, black)
+		for _, s := range spots {
+			drawError(s)
+		}
 	}
 }
 
@@ -120,19 +161,28 @@ func drawErrorBar(c draw.Canvas, ink color.NRGBA, s spot, halfCap vg.Length) {
 	}
 }
 
-// drawMarkers skips those that another all but covers, which bounds the size of
-// the files however many rows there are.
-func drawMarkers(c draw.Canvas, style style, spots []spot) {
+// uncovered skips the spots that an earlier one all but covers, which bounds the
+// size of the files however many rows there are, and those beside the panel.
+func uncovered(c draw.Canvas, spots []spot) iter.Seq[spot] {
 	const cell = 96 // 1.5 points, well within a marker
 	type place struct{ x, y, low, high int32 }
 	cellOf := func(l vg.Length) int32 { return int32(snap(l) / cell) }
-	drawn := map[place]bool{}
-	for _, s := range spots {
-		at := place{cellOf(s.x), cellOf(s.y), cellOf(s.low), cellOf(s.high)}
-		if !c.ContainsX(s.x) || drawn[at] {
-			continue
+	return func(yield func(spot) bool) {
+		drawn := map[place]bool{}
+		for _, s := range spots {
+			at := place{cellOf(s.x), cellOf(s.y), cellOf(s.low), cellOf(s.high)}
+			if !c.ContainsX(s.x) || drawn[at] {
+				continue
+			}
+			if drawn[at] = true; !yield(s) {
+				return
+			}
 		}
-		drawn[at] = true
+	}
+}
+
+func drawMarkers(c draw.Canvas, style style, spots []spot) {
+	for s := range uncovered(c, spots) {
 		drawErrorBar(c, style.color, s, 2)
 		if c.ContainsY(s.y) {
 			style.drawMarker(c, s.point())

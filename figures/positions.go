@@ -18,6 +18,9 @@ const (
 
 // positions returns each row's x, and decides whether the axis shows numbers, time or categories.
 func (c *chart) positions(t *table.Table) ([]float64, error) {
+	if c.kind.counts {
+		return drawable(t, c.X)
+	}
 	dates, isTime, err := readDates(t, c.X)
 	scaled := c.isLog("x") || len(c.Limits.X) > 0
 	switch numeric := t.IsNumeric(c.X); {
@@ -56,6 +59,9 @@ func (c *chart) positions(t *table.Table) ([]float64, error) {
 // numberPositions refuses to average versions such as 2.1 and 2.10 as one number.
 func (c *chart) numberPositions(t *table.Table, texts []string) ([]float64, error) {
 	xs, err := drawable(t, c.X)
+	if c.kind.measuredX {
+		return xs, err
+	}
 	firstRows := map[float64]int{}
 	for row, x := range xs {
 		if x == math.Trunc(x) {
@@ -82,9 +88,8 @@ func readDates(t *table.Table, name string) (column dateColumn, isTime bool, err
 	column = dateColumn{table: t, name: name, texts: texts}
 	numeric, parsed, valid, spans := t.IsNumeric(name), map[string]date{}, 0, 0
 	for _, text := range texts {
-		d, seen := parsed[text]
-		if !seen {
-			d = parseDate(text)
+		if _, seen := parsed[text]; !seen {
+			d := parseDate(text)
 			if parsed[text] = d; d.valid() {
 				valid++
 			} else if numeric {
@@ -94,9 +99,15 @@ func readDates(t *table.Table, name string) (column dateColumn, isTime bool, err
 				spans++
 			}
 		}
-		column.dates = append(column.dates, d)
 	}
-	return column, 2*valid >= len(parsed) && spans < len(parsed), nil
+	if 2*valid < len(parsed) || spans >= len(parsed) {
+		return column, false, nil
+	}
+	column.dates = make([]date, len(texts))
+	for row, text := range texts {
+		column.dates[row] = parsed[text]
+	}
+	return column, true, nil
 }
 
 // firstInvalid returns the first row that holds no date, or -1.

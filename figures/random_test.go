@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -77,10 +78,40 @@ func randomFigure(t *testing.T, seed int) (*table.Table, Description) {
 	if seed%5 == 4 {
 		d.Mark, d.Y, d.Color, d.Log, d.Limits = Tile, []string{"c"}, "y", nil, Limits{Color: d.Limits.Y}
 	}
+	if seed%2 == 1 {
+		rows = vary(r, seed/2, &d, rows, repeats*len(colors))
+	}
 	var text bytes.Buffer
 	check(t, csv.NewWriter(&text).WriteAll(rows))
 	check(t, d.Validate())
 	return parse(t, text.String()), d
+}
+
+// vary gives a figure panels, and each distribution and kind of error in turn. The rows come in runs that share an x.
+func vary(r *rand.Rand, turn int, d *Description, rows [][]string, run int) [][]string {
+	d.Facet = "panel"
+	varied := [][]string{append(rows[0], "panel", "unit")}
+	for panel := range pick(r, 1, 2, 5, 12) {
+		name := randomText(r) + strconv.Itoa(panel)
+		for i, row := range rows[1:min(len(rows), 1+5*run)] {
+			varied = append(varied, slices.Concat(row, []string{name, strconv.Itoa(i % run)}))
+		}
+	}
+	if d.Mark == Tile {
+		return varied
+	}
+	d.Error, d.Log = Interval, nil
+	switch turn % 6 {
+	case 0:
+		d.Mark, d.X, d.Fit = Scatter, "z", "linear"
+	case 1:
+		d.Mark, d.Points = Box, r.IntN(2) == 0
+	case 3:
+		d.Mark, d.X, d.Y, d.Limits = Histogram, "y", nil, Limits{}
+	default:
+		d.Mark, d.Y, d.Unit, d.Error, d.Points = pick(r, Bar, Point), []string{"y", "z"}, []string{"unit"}, Within, true
+	}
+	return varied
 }
 
 // A box is the four corners of a line of text, or one point.

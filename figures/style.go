@@ -63,12 +63,15 @@ func (s style) line() draw.LineStyle {
 func (s style) shade() color.NRGBA { return color.NRGBA{s.color.R, s.color.G, s.color.B, 56} }
 
 func (s style) drawMarker(c draw.Canvas, at vg.Point) {
-	const radius = 2.4
-	outline := make([]vg.Point, len(s.marker))
-	for i, p := range s.marker {
-		outline[i] = vg.Point{X: at.X + times(radius, p.X), Y: at.Y + times(radius, p.Y)}
+	c.FillPolygon(s.color, outline(s.marker, at, 2.4))
+}
+
+func outline(marker []vg.Point, at vg.Point, radius float64) []vg.Point {
+	points := make([]vg.Point, len(marker))
+	for i, p := range marker {
+		points[i] = vg.Point{X: at.X + times(radius, p.X), Y: at.Y + times(radius, p.Y)}
 	}
-	c.FillPolygon(s.color, outline)
+	return points
 }
 
 func (s style) drawBar(c draw.Canvas, r vg.Rectangle) {

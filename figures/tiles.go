@@ -33,9 +33,10 @@ func (c *chart) addTiles(t *table.Table, xs []float64) error {
 		return err
 	}
 	c.Error, c.hasLegend = NoError, true
-	if err := c.addSeries(t, xs, rows, []string{c.Color}); err != nil {
-		return err
-	}
+	return c.addSeries(t, xs, rows, []string{c.Color})
+}
+
+func (c *chart) setShading(values) error {
 	lowest, highest, whole := math.Inf(1), math.Inf(-1), true
 	for _, s := range c.series {
 		for _, d := range s.data {
@@ -88,13 +89,13 @@ func (s shading) label(v float64) string {
 
 // rowPlace returns the place on the vertical axis of the middle of a row.
 func (p panel) rowPlace(row int) float64 {
-	return (float64(len(p.series)-row) - 0.5) / float64(len(p.series))
+	return (float64(p.perPanel-row) - 0.5) / float64(p.perPanel)
 }
 
 // rowTicks labels the rows in the given width, and returns the least length that the axis needs.
 func (p panel) rowTicks(room vg.Length) (ticks []plot.Tick, needed vg.Length) {
 	var each vg.Length
-	for i, s := range p.series {
+	for i, s := range p.series[:p.perPanel] {
 		label := cmp.Or(p.set.wrap(s.name, tickSize, room), " ")
 		ticks = append(ticks, plot.Tick{Value: p.rowPlace(i), Label: label})
 		each = max(each, textHeight(label, tickSize))
@@ -102,32 +103,28 @@ func (p panel) rowTicks(room vg.Length) (ticks []plot.Tick, needed vg.Length) {
 	return ticks, times(len(ticks), each)
 }
 
-func (p panel) drawTiles(c draw.Canvas) {
+func (p panel) drawTiles(c draw.Canvas, row int) {
 	const gap = 0.5
 	width := (c.Max.X - c.Min.X) / vg.Length(len(p.categories))
 	height := (c.Max.Y - c.Min.Y) / vg.Length(len(p.series))
 	half := vg.Point{X: times(0.5, width-gap), Y: times(0.5, height-gap)}
 	text := p.set.style(captionSize, draw.XCenter, draw.YCenter)
-	for row, s := range p.series {
-		for _, d := range s.data {
-			middle := vg.Point{X: mix(c.Min.X, c.Max.X, p.x.at(d.x)), Y: mix(c.Min.Y, c.Max.Y, p.rowPlace(row))}
-			c.FillPolygon(colorAt(p.shading.at(d.y)), corners(vg.Rectangle{Min: middle.Sub(half), Max: middle.Add(half)}))
-			if label := p.shading.label(d.y); snap(p.set.width(label, captionSize)+4*gap) <= snap(width) {
-				c.FillText(text, middle, label)
-			}
+	for _, d := range p.series[row].data {
+		middle := vg.Point{X: mix(c.Min.X, c.Max.X, p.x.at(d.x)), Y: mix(c.Min.Y, c.Max.Y, p.rowPlace(row))}
+		c.FillPolygon(colorAt(p.shading.at(d.y)), corners(vg.Rectangle{Min: middle.Sub(half), Max: middle.Add(half)}))
+		if label := p.shading.label(d.y); snap(p.set.width(label, captionSize)+4*gap) <= snap(width) {
+			c.FillText(text, middle, label)
 		}
 	}
 }
 
-// validateTiles finds the settings that make no sense for a heat map, or only for one.
+func (l *legend) drawTileKey(c draw.Canvas, entry int, r vg.Rectangle) {
+	c.FillPolygon(colorAt(l.chart.shading.steps()[entry].Value), corners(r))
+}
+
+// validateTiles finds the settings that make no sense for a heat map.
 func (d Description) validateTiles() error {
 	switch {
-	case d.Mark != Tile && len(d.Order.Y) > 0:
-		return problem.Fieldf("order", "order.y needs mark: tile, since y otherwise holds numbers")
-	case d.Mark != Tile && len(d.Limits.Color) > 0:
-		return problem.Fieldf("limits", "limits.color needs mark: tile")
-	case d.Mark != Tile:
-		return nil
 	case d.Color == "" || len(d.Y) > 1:
 		return problem.Fieldf("mark", "tiles need one column of categories in y, and the column of numbers in color")
 	case len(d.Log) > 0 || len(slices.Concat(d.Limits.X, d.Limits.Y)) > 0 || d.YMin != "" || len(d.Order.Color) > 0:

@@ -38,6 +38,9 @@ func (c *chart) setTitles() {
 	if len(c.Y) == 1 {
 		yColumn = c.Y[0]
 	}
+	if c.kind.counts {
+		yColumn = "count"
+	}
 	c.title = c.Title
 	c.caption = orElse(c.Caption, c.errorCaption())
 	xColumn := c.name(c.X)
@@ -58,17 +61,16 @@ func orElse(given *string, otherwise string) string {
 
 // errorCaption says what the errors are, which a reader cannot tell by looking.
 func (c *chart) errorCaption() string {
+	if slices.ContainsFunc(c.series, func(s series) bool { return slices.ContainsFunc(s.fit, datum.hasError) }) {
+		return "Least-squares lines with 95% confidence bands."
+	}
+	if slices.ContainsFunc(c.series, func(s series) bool { return s.boxes != nil }) {
+		return "Medians and quartiles, with whiskers to the furthest values within 1.5 IQR."
+	}
 	if c.YMin != "" || !slices.ContainsFunc(c.series, func(s series) bool { return slices.ContainsFunc(s.data, datum.hasError) }) {
 		return ""
 	}
-	switch c.Error {
-	case StandardError:
-		return "Means ± one standard error."
-	case StandardDeviation:
-		return "Means ± one standard deviation."
-	default:
-		return "Means with 95% confidence intervals."
-	}
+	return "Means " + c.Error.wording() + "."
 }
 
 // texts returns all the text that comes from the user.
@@ -76,6 +78,9 @@ func (c *chart) texts() []*string {
 	texts := []*string{&c.title, &c.caption, &c.xTitle, &c.yTitle}
 	for i := range c.categories {
 		texts = append(texts, &c.categories[i])
+	}
+	for i := range c.facets {
+		texts = append(texts, &c.facets[i])
 	}
 	if c.hasLegend {
 		texts = append(texts, &c.legendTitle)

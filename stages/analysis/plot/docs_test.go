@@ -17,6 +17,7 @@ func TestExamplesOfTheGuideAreDrawn(t *testing.T) {
 		"evaluate/scores.csv": {Data: []byte("group,selftrained,untrained\nmove,0.5,0.1\ndraw,0.6,0.2\nmake,0.7,0.3\n")},
 		"confusion.csv":       {Data: []byte("actual,inferred,share\nverb,verb,1\nnoun,noun,0.9\nnoun,verb,0.1\n")},
 		"effects.csv":         {Data: []byte("model,mean,low,high\nfull,3,2,4\n")},
+		"trials.csv":          {Data: []byte("participant,condition,task,age,rt\n1,a,t,20,400\n1,b,t,20,450\n2,a,t,30,500\n2,b,t,30,580\n")},
 	}
 	for i := range 8 {
 		name := fmt.Sprintf("train/hidden=%d/learning_rate=0.%d/seed=%d/curve.csv", 10+i/4, 1+i/2%2, i%2)

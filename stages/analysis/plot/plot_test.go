@@ -70,7 +70,8 @@ func TestTextAndNotes(t *testing.T) {
 			`data: curve.csv, mark: band, x: epoch, y: accuracy, color: set, order: {color: b}, log: x`,
 			"set|b|a|epoch|accuracy|Means with 95% confidence intervals.", "f: left out 2 of the points, since a log scale cannot show zero or less",
 		},
-		{`data: curve.csv, where: {set: b}, x: epoch, y: accuracy, color: set, caption: ""`, "set|b|epoch|accuracy", ""},
+		{`data: curve.csv, where: {set: b}, x: epoch, y: accuracy, color: set, caption: ""`, "set|b|epoch|accuracy", "f: draws means, of up to 2 rows each"},
+		{`data: curve.csv, mark: histogram, x: accuracy, facet: set, order: {facet: b}, names: {a: A}`, "b|A|accuracy|count", ""},
 	} {
 		r := stagetest.Run(t.Context(), Stage(), "figures: {f: {dpi: 50, "+test.figure+"}}", inputs())
 		got, notes := strings.Join(texts(r.Files["f.svg"]), "|"), strings.Join(r.Notes, "|")
@@ -98,6 +99,19 @@ func TestBadFigures(t *testing.T) {
 		`f: {data: curve.csv, x: epoch, y: set}`:   `curve.csv:2: column "set" holds "a"`,
 		`f: {data: scores.csv, x: group, y: none}`: "no row is left",
 		`f: {data: many.csv, x: id, y: v}`:         "no more than 300 categories",
+
+		`f: {data: curve.csv, x: epoch}`:                                               "y must name a column",
+		`f: {` + curve + `, mark: histogram}`:                                          "takes no y",
+		`f: {data: curve.csv, mark: histogram, x: set}`:                                `column "set" holds "a"`,
+		`f: {` + curve + `, fit: linear}`:                                              "fit needs mark: scatter",
+		`f: {` + curve + `, mark: scatter, fit: linear, log: y}`:                       "fit does not go with log",
+		`f: {data: curve.csv, mark: scatter, fit: linear, x: set, y: accuracy}`:        "gives categories",
+		`f: {` + curve + `, points: true}`:                                             "points needs mark",
+		`f: {` + curve + `, mark: box, error: se}`:                                     "cannot show error: se",
+		`f: {` + curve + `, error: within}`:                                            "needs unit",
+		`f: {` + curve + `, error: within, unit: seed, facet: epoch}`:                  "two or more values",
+		`f: {data: scores.csv, x: context, y: [new, old], unit: group, error: within}`: "the same conditions",
+		`f: {data: many.csv, x: v, y: v, facet: id}`:                                   "no more than 60 panels",
 
 		`f: {` + curve + `, mark: tile}`:                                     "the column of numbers in color",
 		`f: {` + curve + `, mark: tile, color: set}`:                         `column "set" holds "a"`,
