@@ -2,6 +2,7 @@ package figures
 
 import (
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -100,6 +101,15 @@ type invisible struct{ *typesetter }
 
 func (invisible) Draw(vg.Canvas, string, text.Style, vg.Point) {}
 
+// narrowed has as many lines as an axis's title, and next to no length. The title spans all
+// panels, and gonum/plot would shrink the data of one to make room for it.
+func narrowed(title string) string {
+	if title == "" {
+		return ""
+	}
+	return "." + strings.Repeat("\n.", strings.Count(title, "\n"))
+}
+
 // drawPanels labels only the axes at the left and the bottom. The short row of
 // panels, if any, is the first, so that every column ends at a labelled axis.
 func (g *page) drawPanels(c draw.Canvas) {
@@ -118,6 +128,7 @@ func (g *page) drawPanels(c draw.Canvas) {
 		}
 		column, rowsBelow := cell%g.across.n, g.down.n-1-cell/g.across.n
 		axes, p := *g.axes, g.whole
+		axes.X.Label.Text, axes.Y.Label.Text = narrowed(axes.X.Label.Text), narrowed(axes.Y.Label.Text)
 		axes.X.Label.TextStyle.Handler, axes.Y.Label.TextStyle.Handler = invisible{g.set}, invisible{g.set}
 		if column > 0 {
 			axes.Y.Tick.Label.Handler = invisible{g.set}

@@ -26,6 +26,12 @@ Each figure reads one table among the inputs, with AXIS=VALUE folders as further
 columns, and is written as NAME.pdf, NAME.svg and NAME.png.`,
 		Run:   run,
 		Brief: true,
+		Explain: func(p Params, name string) string {
+			if figure, ok := p.Figures[name]; ok {
+				return figure.Meaning()
+			}
+			return ""
+		},
 	})
 }
 

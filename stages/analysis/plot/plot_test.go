@@ -50,7 +50,11 @@ figures:
 		cmp.Diff([]string{"first.pdf", "first.png", "first.svg", "second.pdf", "second.png", "second.svg"}, slices.Sorted(maps.Keys(r.Files))),
 		cmp.Diff([]string{"Seed 7", "epoch", "accuracy", "Of 7 {other}"}, texts(r.Files["first.svg"])),
 		cmp.Diff([]string{"Seed 10", "epoch", "accuracy", "Of 10 {other}"}, texts(r.Files["second.svg"])),
-		cmp.Diff([]string{"third is left out: it shows seed number 3, and the data have only 2"}, r.Notes),
+		cmp.Diff([]string{
+			"first: draws means, of up to 2 rows each",
+			"second: draws means, of up to 2 rows each",
+			"third is left out: it shows seed number 3, and the data have only 2",
+		}, r.Notes),
 	} {
 		if diff != "" {
 			t.Error(diff)
