@@ -34,7 +34,8 @@ func describe(t *testing.T, old, now string, tolerance cells.Tolerance) string {
 	s := c.Summary()
 	text := fmt.Sprint(s.Keys)
 	for _, change := range s.Changes {
-		text += fmt.Sprintf(" %v%s:%s>%s", change.Key, change.Column, change.Old, change.New)
+		cell := c.Cell(int(change.Row), int(change.Column))
+		text += fmt.Sprintf(" %v%s:%s>%s", c.Key(int(change.Row)), c.Columns[change.Column].Name, cell.Old, cell.New)
 	}
 	for _, key := range s.AddedRows {
 		text += fmt.Sprint(" +", key)
@@ -65,6 +66,7 @@ func TestCompare(t *testing.T) {
 		{"infinity", "g,v a,Inf b,1.5", "g,v a,-Inf b,1.50", "[g] [a]v:Inf>-Inf"},
 		{"labels are text", "item,v 2.1,1 2.10,2", "item,v 2.10,1 2.1,2", "[item] [2.10]v:2>1 [2.1]v:1>2"},
 		{"padded labels", "id,v 07,1 8,2", "id,v 7,1 8.0,2", "[id] +[7] -[07]"},
+		{"no rows and no key", "v", "v", "[]"},
 		{"no rows", "g,v", "g,v a,1", "[g] +[a]"},
 	} {
 		if got := describe(t, c.old, c.now, cells.Tolerance{}); got != c.want {
@@ -86,14 +88,20 @@ func TestTolerance(t *testing.T) {
 }
 
 func TestMeans(t *testing.T) {
-	c, err := cells.CompareMeans(
-		parse(t, "g,v a,1 b,1 c,1", "g,v a,3 b,3"), parse(t, "g,v a,2 b,11 c,2", "g,v b,13 a,4 c,3"), cells.Tolerance{})
+	sources := func(texts ...string) (all []cells.Source) {
+		for _, parsed := range parse(t, texts...) {
+			all = append(all, func() (*table.Table, error) { return parsed, nil })
+		}
+		return all
+	}
+	c, err := cells.CompareMeans(t.Context(),
+		sources("g,v a,1 b,1 c,1", "g,v a,3 b,3"), sources("g,v a,2 b,11 c,2", "g,v b,13 a,4 c,3"), cells.Tolerance{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, b, once := c.Rows[0].Cells[1], c.Rows[1].Cells[1], c.Rows[2].Cells[1]
-	if *a.Difference != 1 || math.Abs(*a.Spread-math.Sqrt2) > 1e-12 || a.Beyond() || !b.Beyond() || once.Spread != nil {
-		t.Errorf("got %+v", c.Rows)
+	a, b, once := c.Cell(0, 1), c.Cell(1, 1), c.Cell(2, 1)
+	if a.Old != "2" || once.New != "2.5" || *a.Difference != 1 || math.Abs(*a.Spread-math.Sqrt2) > 1e-12 || a.Beyond() || !b.Beyond() || once.Spread != nil {
+		t.Errorf("got %+v", c.Changes)
 	}
 }
 

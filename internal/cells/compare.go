@@ -1,9 +1,10 @@
 package cells
 
 import (
+	"context"
 	"math"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wug/wug/internal/stats"
 	"github.com/wug/wug/internal/table"
@@ -15,153 +16,156 @@ type Tolerance struct{ Relative, Absolute float64 }
 
 // Compare lays two tables over each other.
 func Compare(old, now *table.Table, tolerance Tolerance) (*Comparison, error) {
-	return CompareMeans([]*table.Table{old}, []*table.Table{now}, tolerance)
+	given := func(t *table.Table) []Source { return []Source{func() (*table.Table, error) { return t, nil }} }
+	return CompareMeans(context.Background(), given(old), given(now), tolerance)
 }
 
 // CompareMeans compares two sets of replicates, such as a table for each seed;
 // neither may be empty. A cell is the mean over the tables that have its row,
 // and has a spread where each side has two or more.
-func CompareMeans(old, now []*table.Table, tolerance Tolerance) (*Comparison, error) {
-	l, err := newLayout(old, now)
+func CompareMeans(ctx context.Context, old, now []Source, tolerance Tolerance) (*Comparison, error) {
+	l, err := layOut(ctx, old, now)
 	if err != nil {
 		return nil, err
 	}
-	return l.compare(l.inferKeys(), tolerance), nil
+	m := l.matchBy(l.inferKeys())
+	c := &Comparison{Columns: l.columns, Changes: make([]Change, 0, len(m.rows)), sheets: l.sheets, rows: m.rows}
+	for n, row := range m.rows {
+		for i, column := range l.columns {
+			if column.Key {
+				continue
+			}
+			a, b := m.average(row.old, i), m.average(row.now, i)
+			if row.state() == Same && column.State == Same && !tolerance.accepts(a.value, b.value) {
+				c.Changes = append(c.Changes, Change{int32(n), int32(i), finiteOrNaN(b.number - a.number), spread(a, b)})
+			}
+		}
+	}
+	return c, nil
 }
 
-// layout is the tables of both sides, read by the same columns.
-type layout struct {
-	columns []Column
-	sheets  []sheet
-	// olds is how many of the sheets, from the first, are the old side's.
-	olds     int
-	byColumn map[int]partition
-}
-
-func newLayout(old, now []*table.Table) (*layout, error) {
-	columns, sheets, err := layOut(old, now)
-	return &layout{columns, sheets, len(old), map[int]partition{}}, err
-}
-
-// place is a row of a sheet.
+// place is a row of a sheet. Rows count from 1, so that the zero place is nowhere.
 type place struct{ sheet, row int32 }
 
-func (l *layout) compare(keys []int, tolerance Tolerance) *Comparison {
+// pair is where each side first has a row of the comparison.
+type pair struct{ old, now place }
+
+func (p pair) state() State {
+	switch {
+	case p.old.row == 0:
+		return Added
+	case p.now.row == 0:
+		return Removed
+	}
+	return Same
+}
+
+func valueAt(sheets []sheet, at place, column int) value {
+	if v := sheets[at.sheet].columns[column]; at.row > 0 && v.pool != nil {
+		return v.at(int(at.row - 1))
+	}
+	return value{number: math.NaN()}
+}
+
+// matching is the rows of a comparison, with all their replicates.
+type matching struct {
+	sheets []sheet
+	rows   []pair
+	// next has, for each row of a sheet, the same row in a later sheet of its side.
+	// It is nil for a side's last sheet.
+	next [][]place
+	// numbers is room that average uses again.
+	numbers []float64
+}
+
+func (l *layout) matchBy(keys []int) *matching {
 	for _, c := range keys {
 		l.columns[c].Key = true
 	}
 	matched := l.match(keys)
-	places := make([]struct{ old, now []place }, matched.count)
-	var order []int32
-	for n := range l.sheets {
-		i := (n + l.olds) % len(l.sheets) // the new side sets the order
+	m := &matching{sheets: l.sheets, rows: make([]pair, matched.count), next: make([][]place, len(l.sheets))}
+	for i := len(l.sheets) - 1; i >= 0; i-- {
+		if i != len(l.sheets)-1 && i != l.news-1 {
+			m.next[i] = make([]place, l.sheets[i].rows)
+		}
 		for row, class := range matched.classes[i] {
-			at := &places[class]
-			if at.old == nil && at.now == nil {
-				order = append(order, class)
+			first := &m.rows[class].old
+			if i < l.news {
+				first = &m.rows[class].now
 			}
-			if i < l.olds {
-				at.old = append(at.old, place{int32(i), int32(row)})
-			} else {
-				at.now = append(at.now, place{int32(i), int32(row)})
+			if m.next[i] != nil {
+				m.next[i][row] = *first
 			}
+			*first = place{int32(i), int32(row + 1)}
 		}
 	}
-	comparison := &Comparison{Columns: l.columns, Rows: make([]Row, len(order))}
-	for n, class := range order {
-		comparison.Rows[n] = l.row(places[class].old, places[class].now, tolerance)
-	}
-	return comparison
+	return m
 }
 
-func (l *layout) row(old, now []place, tolerance Tolerance) Row {
-	row := Row{State: Same, Cells: make([]Cell, len(l.columns))}
-	switch {
-	case old == nil:
-		row.State = Added
-	case now == nil:
-		row.State = Removed
+func (m *matching) after(at place) place {
+	if at.row == 0 || m.next[at.sheet] == nil {
+		return place{}
 	}
-	for c, column := range l.columns {
-		a, b := l.sample(c, old), l.sample(c, now)
-		cell := &row.Cells[c]
-		cell.Old, cell.New, cell.numbers = a.text, b.text, [2]float64{a.mean, b.mean}
-		if old == nil || now == nil || column.State != Same || column.Key {
-			continue
-		}
-		if spread := math.Sqrt((a.sd*a.sd + b.sd*b.sd) / 2); finite(spread) {
-			cell.Spread = &spread
-		}
-		if tolerance.accepts(a, b) {
-			continue
-		}
-		cell.Changed, row.State = true, Changed
-		if difference := b.mean - a.mean; finite(difference) {
-			cell.Difference = &difference
-		}
-	}
-	return row
+	return m.next[at.sheet][at.row-1]
 }
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // sample is one cell, over the replicates of a side.
 type sample struct {
-	text     string
-	identity identity
-	mean, sd float64
+	value
+	sd float64
 }
+
+func spread(a, b sample) float64 { return finiteOrNaN(math.Sqrt((a.sd*a.sd + b.sd*b.sd) / 2)) }
 
 // varies stands for a text on which the replicates disagree.
 const varies = "(varies)"
 
-func (l *layout) sample(c int, places []place) sample {
-	if len(places) == 0 || l.sheets[places[0].sheet].columns[c].texts == nil {
-		return sample{mean: math.NaN(), sd: math.NaN()}
-	}
-	first, row := l.sheets[places[0].sheet].columns[c], int(places[0].row)
-	s := sample{first.texts[row], first.identity(row), first.numbers[row], math.NaN()}
-	if len(places) == 1 || l.columns[c].Key {
+// average sums up a cell's replicates, and writes the result over the first of
+// them, where the comparison reads it. It can thus be asked only once of a cell.
+func (m *matching) average(first place, c int) sample {
+	s, v := sample{valueAt(m.sheets, first, c), math.NaN()}, m.sheets[first.sheet].columns[c]
+	if m.after(first).row == 0 || v.pool == nil {
 		return s
 	}
-	numbers, agree := make([]float64, 0, len(places)), true
-	for _, at := range places {
-		v := l.sheets[at.sheet].columns[c]
-		agree = agree && v.identity(int(at.row)) == s.identity
-		if number := v.numbers[at.row]; !math.IsNaN(number) {
-			numbers = append(numbers, number)
+	numbers, agree := m.numbers[:0], true
+	for at := first; at.row > 0; at = m.after(at) {
+		replicate := valueAt(m.sheets, at, c)
+		if agree = agree && replicate.identity == s.identity; !math.IsNaN(replicate.number) {
+			numbers = append(numbers, replicate.number)
 		}
 	}
-	s.sd = stats.SD(numbers)
+	m.numbers, s.sd = numbers, stats.SD(numbers)
 	switch {
 	case agree:
+		return s
 	case len(numbers) == 0:
 		s.text, s.identity = varies, identity{text: varies}
 	default:
-		s.mean = stats.Mean(numbers)
-		s.text, s.identity = strconv.FormatFloat(s.mean, 'g', -1, 64), identity{number: s.mean}
+		s.number = stats.Mean(numbers)
+		s.text, s.identity = strconv.FormatFloat(s.number, 'g', -1, 64), identity{number: s.number}
 	}
+	v.offsets[first.row-1] = v.pool.add(s.text, s.text)
 	return s
 }
 
-func (t Tolerance) accepts(old, now sample) bool {
-	if old.identity == now.identity || old.mean == now.mean && table.SameValue(old.text, now.text) {
+func (t Tolerance) accepts(old, now value) bool {
+	if old.identity == now.identity || old.number == now.number && table.SameValue(old.text, now.text) {
 		return true
 	}
-	return t != Tolerance{} && math.Abs(now.mean-old.mean) <= t.Absolute+float64(t.Relative*math.Abs(old.mean))
+	return t != Tolerance{} && math.Abs(now.number-old.number) <= t.Absolute+float64(t.Relative*math.Abs(old.number))
 }
 
-// AddSpreads gives a spread to the cells that are means over replicates, from
+// AddSpreads gives a spread to the changed cells that are means over replicates, from
 // the same table made of each replicate alone. isMean tells which columns hold
 // such cells. Rows that the keys do not identify get none.
-func (c *Comparison) AddSpreads(old, now []*table.Table, isMean func(column string) bool) error {
-	l, err := newLayout(old, now)
+func (c *Comparison) AddSpreads(ctx context.Context, old, now []Source, isMean func(column string) bool) error {
+	l, err := layOut(ctx, old, now)
 	if err != nil {
 		return err
 	}
 	var keys []int
 	for i, column := range c.Columns {
-		if i >= len(l.columns) || l.columns[i].Name != column.Name {
+		if i >= len(l.columns) || l.columns[i].Name != column.Name || column.Key && l.columns[i].State != Same {
 			return nil
 		}
 		if column.Key {
@@ -171,18 +175,15 @@ func (c *Comparison) AddSpreads(old, now []*table.Table, isMean func(column stri
 	if !l.by(keys...).unique() {
 		return nil
 	}
-	replicates := l.compare(keys, Tolerance{})
-	byKey := map[string]Row{}
-	for _, row := range replicates.Rows {
-		byKey[replicates.Label(row)] = row
+	m := l.matchBy(keys)
+	replicates, byKey := &Comparison{Columns: l.columns, sheets: l.sheets, rows: m.rows}, map[string]pair{}
+	for n, row := range m.rows {
+		byKey[strings.Join(replicates.Key(n), "\x00")] = row
 	}
-	for _, row := range c.Rows {
-		if replicate, ok := byKey[c.Label(row)]; ok && slices.Equal(c.Key(row), replicates.Key(replicate)) {
-			for i, column := range c.Columns {
-				if isMean(column.Name) {
-					row.Cells[i].Spread = replicate.Cells[i].Spread
-				}
-			}
+	for i, change := range c.Changes {
+		if column := int(change.Column); isMean(c.Columns[column].Name) {
+			row := byKey[strings.Join(c.Key(int(change.Row)), "\x00")]
+			c.Changes[i].Spread = spread(m.average(row.old, column), m.average(row.now, column))
 		}
 	}
 	return nil

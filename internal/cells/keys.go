@@ -6,7 +6,7 @@ import (
 )
 
 // partition gives each row of each sheet a class. Rows that agree in some
-// columns share one.
+// columns share one. Classes are numbered in the order of their first rows.
 type partition struct {
 	classes [][]int32
 	count   int
@@ -14,9 +14,9 @@ type partition struct {
 
 // whole returns the partition by no column.
 func whole(sheets []sheet) partition {
-	p := partition{classes: make([][]int32, len(sheets)), count: 1}
+	p := partition{classes: make([][]int32, len(sheets))}
 	for i, s := range sheets {
-		p.classes[i] = make([]int32, s.rows)
+		p.classes[i], p.count = make([]int32, s.rows), max(p.count, min(s.rows, 1))
 	}
 	return p
 }
@@ -55,11 +55,17 @@ func (p partition) unique() bool {
 
 // by partitions the rows by their labels in the given columns.
 func (l *layout) by(columns ...int) partition {
-	p := whole(l.sheets)
+	if len(columns) == 0 {
+		return whole(l.sheets)
+	}
+	var p partition
 	for n, c := range columns {
 		next, ok := l.byColumn[c]
 		if !ok {
-			next = classify(l.sheets, func(i, row int) string { return l.sheets[i].columns[c].labels[row] })
+			next = classify(l.sheets, func(i, row int) string {
+				_, label := l.sheets[i].columns[c].cell(row)
+				return label
+			})
 			l.byColumn[c] = next
 		}
 		if n > 0 {
@@ -121,9 +127,14 @@ func (l *layout) prune(keys []int) []int {
 }
 
 func (l *layout) isWhole(c int) bool {
-	return !slices.ContainsFunc(l.sheets, func(s sheet) bool {
-		return slices.ContainsFunc(s.columns[c].numbers, func(v float64) bool { return v != math.Trunc(v) })
-	})
+	for _, s := range l.sheets {
+		for v := range s.columns[c].numbers {
+			if v != math.Trunc(v) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isMostlyNumbers finds a column of measurements with a few texts among them.
@@ -131,7 +142,7 @@ func (l *layout) isMostlyNumbers(c int) bool {
 	fractions, rows := 0, 0
 	for _, s := range l.sheets {
 		rows += s.rows
-		for _, v := range s.columns[c].numbers {
+		for v := range s.columns[c].numbers {
 			if !math.IsNaN(v) && v != math.Trunc(v) {
 				fractions++
 			}
@@ -148,7 +159,7 @@ func (l *layout) isSetting(c int) bool {
 		slices.Sort(classes)
 		return len(slices.Compact(classes)) == p.count
 	}
-	return covers(p.classes[:l.olds]) || covers(p.classes[l.olds:])
+	return covers(p.classes[:l.news]) || covers(p.classes[l.news:])
 }
 
 // match gives the rows of each sheet different classes, which rows of other
@@ -162,7 +173,7 @@ func (l *layout) match(keys []int) partition {
 	byValues := byKey
 	for c, column := range l.columns {
 		if column.State == Same {
-			byValues = l.split(byValues, classify(l.sheets, func(i, row int) identity { return l.sheets[i].columns[c].identity(row) }))
+			byValues = l.split(byValues, classify(l.sheets, func(i, row int) identity { return l.sheets[i].columns[c].at(row).identity }))
 		}
 	}
 	alike := l.numbered(byValues, nil)

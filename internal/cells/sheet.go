@@ -1,37 +1,88 @@
 package cells
 
 import (
-	"math"
+	"context"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/table"
 )
 
-// sheet is a table's cells, by the columns of a comparison.
+// Source reads a table. Only its cells are kept, so few tables are in memory at once.
+type Source func() (*table.Table, error)
+
+// sheet is a table's cells.
 type sheet struct {
-	rows    int
+	rows int
+	// columns are those of names at first, and those of the comparison once laid out.
+	names   []string
 	columns []values
 }
 
-// values is one column of one table. Its slices are nil if the table lacks it.
-type values struct {
-	texts []string
-	// labels tell rows apart as text does: 2.1 and 2.10 are two items.
-	labels []string
-	// numbers has NaN for any other cell.
-	numbers []float64
-	numeric bool
+// readSheets reads the tables of one side. Pools has a *pool for each column's name.
+func readSheets(ctx context.Context, sources []Source, pools *sync.Map) ([]sheet, error) {
+	sheets := make([]sheet, len(sources))
+	return sheets, parallel.For(ctx, len(sources), func(i int) error {
+		t, err := sources[i]()
+		if err != nil {
+			return err
+		}
+		sheets[i].rows = t.Len()
+		for _, name := range t.Columns() {
+			p, _ := pools.LoadOrStore(name, &pool{known: map[string]uint32{}})
+			column, err := readColumn(t, name, p.(*pool))
+			if err != nil {
+				return err
+			}
+			sheets[i].names, sheets[i].columns = append(sheets[i].names, strings.Clone(name)), append(sheets[i].columns, column)
+		}
+		return nil
+	})
 }
 
-// layOut finds the columns of both sides, and reads each table by them. The
-// sheets of the old side come first.
-func layOut(old, now []*table.Table) ([]Column, []sheet, error) {
-	var columns []Column
-	oldNames, newNames := sharedColumns(old), sharedColumns(now)
+// layout is the tables of both sides, read by the same columns.
+type layout struct {
+	columns []Column
+	sheets  []sheet
+	// news is how many of the sheets, from the first, are the new side's.
+	news     int
+	byColumn map[int]partition
+}
+
+func layOut(ctx context.Context, oldSources, newSources []Source) (*layout, error) {
+	var pools sync.Map
+	old, err := readSheets(ctx, oldSources, &pools)
+	if err != nil {
+		return nil, err
+	}
+	now, err := readSheets(ctx, newSources, &pools)
+	if err != nil {
+		return nil, err
+	}
+	l := &layout{bothColumns(sharedColumns(old), sharedColumns(now)), slices.Concat(now, old), len(now), map[int]partition{}}
+	for i, s := range l.sheets {
+		absent := Added
+		if i < l.news {
+			absent = Removed
+		}
+		l.sheets[i] = sheet{rows: s.rows, columns: make([]values, len(l.columns))}
+		for c, column := range l.columns {
+			if column.State != absent {
+				v := s.columns[indexOfName(s.names, column.Name, nil)]
+				l.sheets[i].columns[c], l.columns[c].Numeric = v, column.Numeric && v.numeric
+			}
+		}
+	}
+	return l, nil
+}
+
+// bothColumns returns the new side's columns, and then those that only the old has.
+// Each is Numeric until a table shows otherwise.
+func bothColumns(oldNames, newNames []string) (columns []Column) {
 	for _, name := range newNames {
-		column := Column{Name: name, State: Added}
+		column := Column{Name: name, State: Added, Numeric: true}
 		if i := indexOfName(oldNames, name, newNames); i >= 0 {
 			// Closing the gap from the left is free while the columns keep their order.
 			copy(oldNames[1:], oldNames[:i])
@@ -40,37 +91,16 @@ func layOut(old, now []*table.Table) ([]Column, []sheet, error) {
 		columns = append(columns, column)
 	}
 	for _, name := range oldNames {
-		columns = append(columns, Column{Name: name, State: Removed})
+		columns = append(columns, Column{Name: name, State: Removed, Numeric: true})
 	}
-
-	sheets := make([]sheet, len(old)+len(now))
-	for i, t := range slices.Concat(old, now) {
-		absent := Removed
-		if i < len(old) {
-			absent = Added
-		}
-		sheets[i] = sheet{t.Len(), make([]values, len(columns))}
-		for c, column := range columns {
-			if column.State == absent {
-				continue
-			}
-			var err error
-			if sheets[i].columns[c], err = readColumn(t, column.Name); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	for c := range columns {
-		columns[c].Numeric = !slices.ContainsFunc(sheets, func(s sheet) bool { return s.columns[c].texts != nil && !s.columns[c].numeric })
-	}
-	return columns, sheets, nil
+	return columns
 }
 
 // sharedColumns returns the names that every table has.
-func sharedColumns(tables []*table.Table) []string {
-	names := tables[0].Columns()
-	for _, t := range tables[1:] {
-		if has := t.Columns(); !slices.Equal(has, names) {
+func sharedColumns(sheets []sheet) []string {
+	names := slices.Clone(sheets[0].names)
+	for _, s := range sheets[1:] {
+		if has := s.names; !slices.Equal(has, names) {
 			names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(has, name) })
 		}
 	}
@@ -83,55 +113,4 @@ func indexOfName(names []string, name string, taken []string) int {
 		return i
 	}
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) && !slices.Contains(taken, other) })
-}
-
-func readColumn(t *table.Table, name string) (values, error) {
-	texts, err := t.Texts(name)
-	if err != nil {
-		return values{}, err
-	}
-	labels, err := t.Identities(name)
-	if err != nil {
-		return values{}, err
-	}
-	if numbers, err := t.Numbers(name); err == nil && !slices.ContainsFunc(texts, isTruth) {
-		return values{texts, labels, numbers, true}, nil
-	}
-	// One Inf or "< 0.001" must not keep the other cells from being numbers.
-	numbers := make([]float64, len(texts))
-	for row, text := range texts {
-		numbers[row] = math.NaN()
-		if text != "" && strings.IndexByte("+-.0123456789", text[0]) >= 0 && !strings.ContainsAny(text, "_xXiI") {
-			if v, err := strconv.ParseFloat(text, 64); err == nil {
-				numbers[row] = v
-			}
-		}
-	}
-	return values{texts, labels, numbers, false}, nil
-}
-
-func isTruth(text string) bool {
-	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
-}
-
-// exactLimit is where a float64 begins to drop the digits of a long identifier.
-const exactLimit = 1 << 53
-
-// identity is what a cell means as a value: 1.5 and 1.50 have the same.
-type identity struct {
-	number float64
-	text   string
-}
-
-func (v values) identity(row int) identity {
-	switch number, text := v.numbers[row], v.texts[row]; {
-	case math.Abs(number) < exactLimit:
-		return identity{number: number}
-	case text == "" || text == "NA" || v.numeric && math.IsNaN(number):
-		return identity{text: "NA"}
-	case isTruth(text):
-		return identity{text: strings.ToLower(text)}
-	default:
-		return identity{text: text}
-	}
 }

@@ -2,21 +2,18 @@ package cells
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 )
 
 // Key returns a row's values in the key columns.
-func (c *Comparison) Key(row Row) []string {
-	key := []string{}
+func (c *Comparison) Key(row int) []string {
+	key, at := []string{}, cmp.Or(c.rows[row].now, c.rows[row].old)
 	for i, column := range c.Columns {
-		switch {
-		case !column.Key:
-		case row.State == Removed:
-			key = append(key, row.Cells[i].Old)
-		default:
-			key = append(key, row.Cells[i].New)
+		if column.Key {
+			key = append(key, valueAt(c.sheets, at, i).text)
 		}
 	}
 	return key
@@ -24,7 +21,7 @@ func (c *Comparison) Key(row Row) []string {
 
 // Label names a row for a reader, as in "epoch 10, labelled". It is empty in a
 // table with no key.
-func (c *Comparison) Label(row Row) string {
+func (c *Comparison) Label(row int) string {
 	key, n := c.Key(row), 0
 	for _, column := range c.Columns {
 		if column.Key {
@@ -37,17 +34,6 @@ func (c *Comparison) Label(row Row) string {
 	return strings.Join(slices.DeleteFunc(key, func(s string) bool { return s == "" }), ", ")
 }
 
-// Change is a changed cell and its place.
-type Change struct {
-	// Row is an index into the comparison's Rows.
-	Row    int      `json:"-"`
-	Key    []string `json:"key"`
-	Column string   `json:"column"`
-	Cell
-	// BeyondSpread is nil where that is not known.
-	BeyondSpread *bool `json:"beyond_spread,omitempty"`
-}
-
 // Summary is what differs in a comparison. A row is given by its key.
 type Summary struct {
 	Keys           []string   `json:"keys"`
@@ -55,12 +41,12 @@ type Summary struct {
 	RemovedColumns []string   `json:"removed_columns,omitempty"`
 	AddedRows      [][]string `json:"added_rows,omitempty"`
 	RemovedRows    [][]string `json:"removed_rows,omitempty"`
-	Changes        []Change   `json:"changes"`
+	Changes        []Change   `json:"-"`
 }
 
 // Summary lists what differs.
 func (c *Comparison) Summary() Summary {
-	s := Summary{Keys: []string{}, Changes: make([]Change, 0, c.changedCells())}
+	s := Summary{Keys: []string{}, Changes: c.Changes}
 	for _, column := range c.Columns {
 		switch {
 		case column.Key:
@@ -71,51 +57,46 @@ func (c *Comparison) Summary() Summary {
 			s.RemovedColumns = append(s.RemovedColumns, column.Name)
 		}
 	}
-	for n, row := range c.Rows {
-		switch row.State {
-		case Added:
-			s.AddedRows = append(s.AddedRows, c.Key(row))
-		case Removed:
-			s.RemovedRows = append(s.RemovedRows, c.Key(row))
-		case Changed:
-			key := c.Key(row)
-			for i, cell := range row.Cells {
-				if !cell.Changed {
-					continue
-				}
-				change := Change{Row: n, Key: key, Column: c.Columns[i].Name, Cell: cell}
-				if cell.Difference != nil && cell.Spread != nil {
-					change.BeyondSpread = new(cell.Beyond())
-				}
-				s.Changes = append(s.Changes, change)
-			}
+	for n, row := range c.rows {
+		if row.state() == Added {
+			s.AddedRows = append(s.AddedRows, c.Key(n))
+		} else if row.state() == Removed {
+			s.RemovedRows = append(s.RemovedRows, c.Key(n))
 		}
 	}
 	return s
 }
 
-func (c *Comparison) changedCells() (n int) {
-	for _, row := range c.Rows {
-		for _, cell := range row.Cells {
-			if cell.Changed {
-				n++
-			}
-		}
-	}
-	return n
-}
-
 // Same reports whether the tables hold the same values, in whatever order.
 func (c *Comparison) Same() bool {
-	return !slices.ContainsFunc(c.Columns, func(column Column) bool { return column.State != Same }) &&
-		!slices.ContainsFunc(c.Rows, func(row Row) bool { return row.State != Same })
+	return len(c.Changes) == 0 && !slices.ContainsFunc(c.Columns, func(column Column) bool { return column.State != Same }) &&
+		!slices.ContainsFunc(c.rows, func(row pair) bool { return row.state() != Same })
 }
 
-// MarshalJSON gives the summary, and leaves out what is the same.
+// MarshalJSON gives the summary, and leaves out what is the same. It encodes the
+// changes one by one, since all of them as Go values would outweigh their text.
 func (c *Comparison) MarshalJSON() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(c.Summary())
+	text.Truncate(text.Len() - len("}\n"))
+	text.WriteString(`,"changes":[`)
+	for i, change := range c.Changes {
+		var beyond *bool
+		if change.Judged() {
+			beyond = new(change.Beyond())
+		}
+		if i > 0 {
+			text.WriteByte(',')
+		}
+		err = cmp.Or(err, encoder.Encode(struct {
+			Key    []string `json:"key"`
+			Column string   `json:"column"`
+			Cell
+			BeyondSpread *bool `json:"beyond_spread,omitempty"`
+		}{c.Key(int(change.Row)), c.Columns[change.Column].Name, c.Cell(int(change.Row), int(change.Column)), beyond}))
+	}
+	text.WriteString("]}")
 	return text.Bytes(), err
 }

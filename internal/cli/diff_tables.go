@@ -54,7 +54,7 @@ func tableTally(s cells.Summary) string {
 	var parts []string
 	judged, beyond := 0, 0
 	for _, c := range s.Changes {
-		if c.BeyondSpread != nil {
+		if c.Judged() {
 			judged++
 		}
 		if c.Beyond() {
@@ -93,21 +93,22 @@ func (t *diffText) changes(c *cells.Comparison, changes []cells.Change, most int
 	}
 	var rows [][]string
 	for _, change := range changes {
-		old, now, difference, spread := change.Old, change.New, "", ""
-		if change.Difference != nil {
-			old, now = apart(change.Numbers())
-			if difference = rounded(*change.Difference, 4); *change.Difference > 0 {
+		cell := c.Cell(int(change.Row), int(change.Column))
+		old, now, difference, spread := cell.Old, cell.New, "", ""
+		if cell.Difference != nil {
+			old, now = apart(cell.Numbers())
+			if difference = rounded(change.Difference, 4); change.Difference > 0 {
 				difference = "+" + difference
 			}
 		}
-		if change.BeyondSpread != nil {
-			spread = "within spread " + rounded(*change.Spread, 2)
+		if change.Judged() {
+			spread = "within spread " + rounded(change.Spread, 2)
 			if change.Beyond() {
-				spread = "beyond spread " + rounded(*change.Spread, 2)
+				spread = "beyond spread " + rounded(change.Spread, 2)
 			}
 		}
-		label := cmp.Or(c.Label(c.Rows[change.Row]), "row "+strconv.Itoa(change.Row+1))
-		rows = append(rows, []string{t.short(label), t.short(change.Column), t.short(old), "-> " + t.short(now), difference, spread})
+		label := cmp.Or(c.Label(int(change.Row)), "row "+strconv.Itoa(int(change.Row)+1))
+		rows = append(rows, []string{t.short(label), t.short(c.Columns[change.Column].Name), t.short(old), "-> " + t.short(now), difference, spread})
 	}
 	t.columns("  ", rows)
 }
@@ -115,22 +116,22 @@ func (t *diffText) changes(c *cells.Comparison, changes []cells.Change, most int
 // mostTelling picks the largest changes of their columns. Those with a spread
 // come first, and count double if they are beyond it.
 func mostTelling(changes []cells.Change, most int) (picked []cells.Change) {
-	largest := map[string]float64{}
+	largest := map[int32]float64{}
 	for _, c := range changes {
-		if c.Difference != nil {
-			largest[c.Column] = max(largest[c.Column], math.Abs(*c.Difference))
+		if !math.IsNaN(c.Difference) {
+			largest[c.Column] = max(largest[c.Column], math.Abs(c.Difference))
 		}
 	}
 	weights := make([]float64, len(changes))
 	for i, c := range changes {
-		if c.Difference == nil {
+		if math.IsNaN(c.Difference) {
 			weights[i] = 1
 			continue
 		}
-		switch share := math.Abs(*c.Difference) / largest[c.Column]; {
+		switch share := math.Abs(c.Difference) / largest[c.Column]; {
 		case c.Beyond():
 			weights[i] = 1 + 2*share
-		case c.Spread != nil:
+		case c.Judged():
 			weights[i] = 1 + share
 		default:
 			weights[i] = share
@@ -144,14 +145,14 @@ func mostTelling(changes []cells.Change, most int) (picked []cells.Change) {
 
 // rows shows the first rows that only one side has.
 func (t *diffText) rows(c *cells.Comparison, state cells.State, most int) {
-	for i := 0; most > 0 && i < len(c.Rows); i++ {
-		row := c.Rows[i]
-		if row.State != state {
+	for i := 0; most > 0 && i < c.Len(); i++ {
+		if c.State(i) != state {
 			continue
 		}
 		most--
 		var values []string
-		for j, cell := range row.Cells {
+		for j := range c.Columns {
+			cell := c.Cell(i, j)
 			value := cell.Old + cell.New
 			if old, now := cell.Numbers(); !c.Columns[j].Key && (!math.IsNaN(old) || !math.IsNaN(now)) {
 				if value = rounded(now, 4); state == cells.Removed {

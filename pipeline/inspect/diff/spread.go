@@ -3,13 +3,15 @@ package diff
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"testing/fstest"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
+	"github.com/wug/wug/internal/cells"
 	"github.com/wug/wug/internal/fold"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/table"
@@ -52,20 +54,15 @@ func (s *spreads) add(ctx context.Context, t *Table) {
 	}
 	olds, news := s.replicates(ctx, averager, old, path.Base(file)), s.replicates(ctx, averager, now, path.Base(file))
 	if len(olds) > 1 && len(news) > 1 {
-		_ = t.Cells.AddSpreads(olds, news, averager.IsMean) // on failure, no spread is claimed
+		_ = t.Cells.AddSpreads(ctx, olds, news, averager.IsMean) // on failure, no spread is claimed
 	}
 }
 
-// replicates returns one of a task's tables for each seed, or nil if any seed gives none.
-func (s *spreads) replicates(ctx context.Context, averager *stage.Stage, e *ledger.Entry, name string) []*table.Table {
+// replicates returns one of a task's tables for each seed.
+func (s *spreads) replicates(ctx context.Context, averager *stage.Stage, e *ledger.Entry, name string) (tables []cells.Source) {
 	once, _ := s.bySeed.LoadOrStore(e, sync.OnceValue(func() []outputs { return s.runEachSeed(ctx, averager, e) }))
-	var tables []*table.Table
 	for _, written := range once.(func() []outputs)() {
-		t, err := table.Parse(name, written[name])
-		if err != nil {
-			return nil
-		}
-		tables = append(tables, t)
+		tables = append(tables, func() (*table.Table, error) { return table.Parse(name, written[name]) })
 	}
 	return tables
 }
@@ -90,12 +87,12 @@ func (s *spreads) runEachSeed(ctx context.Context, averager *stage.Stage, e *led
 	if err != nil {
 		return nil
 	}
-	written := make([]outputs, len(seeds))
+	written, sheets := make([]outputs, len(seeds)), s.sheetsOf(e)
 	err = parallel.For(ctx, len(seeds), func(i int) error {
 		in, err := s.tree(ctx, slices.Concat(common, files[seeds[i]]))
 		if err == nil {
 			// A table that cannot be made of one seed need not cost the others their spreads.
-			written[i] = inmemory.Run(ctx, averager, params, in).Files
+			written[i] = inmemory.Run(ctx, averager, params, gathered{in, sheets}).Files
 		}
 		return err
 	})
@@ -105,7 +102,29 @@ func (s *spreads) runEachSeed(ctx context.Context, averager *stage.Stage, e *led
 	return written
 }
 
-func (c *comparer) tree(ctx context.Context, files []artifacts.File) (fs.FS, error) {
+// gathered is an axisfolder.Gathered in memory.
+type gathered struct {
+	fstest.MapFS
+	sheets axisfolder.Cells
+}
+
+func (g gathered) Cells() axisfolder.Cells { return g.sheets }
+
+// sheetsOf returns the sheets that a task gathered, where either side still has
+// them as they were then. One that was edited since would give another table's spreads.
+func (c *comparer) sheetsOf(e *ledger.Entry) axisfolder.Cells {
+	sheets := axisfolder.Cells{}
+	for _, variable := range e.Env {
+		for _, side := range []map[ledger.Pair]axisfolder.Sheet{c.a.Sheets, c.b.Sheets} {
+			if sheet, ok := side[variable]; ok {
+				sheets[strings.TrimPrefix(variable.Name, ledger.CellsPrefix)] = sheet
+			}
+		}
+	}
+	return sheets
+}
+
+func (c *comparer) tree(ctx context.Context, files []artifacts.File) (fstest.MapFS, error) {
 	tree := fstest.MapFS{}
 	for _, f := range files {
 		data, err := c.read(ctx, f.Content)

@@ -109,41 +109,38 @@ func (c *comparer) means(ctx context.Context, members []*Table) *Table {
 
 // compareFiles compares the means of the files that each side has, or says why it cannot.
 func (c *comparer) compareFiles(ctx context.Context, files []File) (_ *cells.Comparison, note string) {
-	old, err := parseAll(ctx, c.a, files, func(f File) *Version { return f.Old })
-	if err != nil {
-		return nil, err.Error()
+	old, oldSize := sources(ctx, c.a, files, func(f File) *Version { return f.Old })
+	now, newSize := sources(ctx, c.b, files, func(f File) *Version { return f.New })
+	if max(oldSize, newSize) > largestTable {
+		return nil, "too large to compare cell by cell"
 	}
-	now, err := parseAll(ctx, c.b, files, func(f File) *Version { return f.New })
-	if err != nil {
-		return nil, err.Error()
-	}
-	comparison, err := cells.CompareMeans(old, now, cells.Tolerance{})
+	comparison, err := cells.CompareMeans(ctx, old, now, cells.Tolerance{})
 	if err != nil {
 		return nil, err.Error()
 	}
 	return comparison, ""
 }
 
-func parseAll(ctx context.Context, side *snapshot.Snapshot, files []File, version func(File) *Version) ([]*table.Table, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return version(f) == nil })
-	var size int64
+// sources returns the tables that one side has of some files, and the sum of their sizes.
+func sources(ctx context.Context, side *snapshot.Snapshot, files []File, version func(File) *Version) (tables []cells.Source, size int64) {
 	for _, f := range files {
+		if version(f) == nil {
+			continue
+		}
 		size += version(f).Size
+		tables = append(tables, func() (*table.Table, error) {
+			data, err := version(f).Read(ctx)
+			if err != nil {
+				return nil, errors.New(unavailable(side, err))
+			}
+			t, err := table.Parse(f.Path, data)
+			if err != nil {
+				return nil, errors.New("cannot be read in " + side.Name + ": " + problem.Cause(err))
+			}
+			return t, nil
+		})
 	}
-	if size > largestTable {
-		return nil, errors.New("too large to compare cell by cell")
-	}
-	tables := make([]*table.Table, len(files))
-	return tables, parallel.For(ctx, len(files), func(i int) error {
-		data, err := version(files[i]).Read(ctx)
-		if err != nil {
-			return errors.New(unavailable(side, err))
-		}
-		if tables[i], err = table.Parse(files[i].Path, data); err != nil {
-			return errors.New("cannot be read in " + side.Name + ": " + problem.Cause(err))
-		}
-		return nil
-	})
+	return tables, size
 }
 
 // holdsP asks the stage that wrote a table which columns are p-values, and else goes by their names.
@@ -160,8 +157,8 @@ func crossings(t *Table, holdsP func(cells.Column) bool) (crossed []Crossing) {
 		if !holdsP(column) {
 			continue
 		}
-		for _, row := range t.Cells.Rows {
-			cell := row.Cells[i]
+		for row := range t.Cells.Len() {
+			cell := t.Cells.Cell(row, i)
 			old, now := cell.Numbers()
 			old, now = pValue(old, cell.Old), pValue(now, cell.New)
 			if cell.Changed && (old < Alpha && now >= Alpha || now < Alpha && old >= Alpha) {

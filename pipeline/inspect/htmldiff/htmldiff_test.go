@@ -177,8 +177,10 @@ func example(t *testing.T) *diff.Diff {
 	verbs := compare(t, "tables/verbs",
 		"group,mean,p\nmove,0.5,0.049999\ndraw,0.123456111,0.3\nhit,0.9,0.1\n",
 		"group,mean,p\nmove,0.75,0.2\ndraw,0.123456222,0.3\nfall,0.3,0.5\n")
-	for _, row := range verbs.Cells.Rows[:2] {
-		row.Cells[1].Spread = new(0.1)
+	for i, change := range verbs.Cells.Changes {
+		if change.Row < 2 && change.Column == 1 {
+			verbs.Cells.Changes[i].Spread = 0.1
+		}
 	}
 	return &diff.Diff{
 		A:         diff.Side{Name: "before"},

@@ -50,8 +50,8 @@ type crossedSet map[place]bool
 
 type place struct{ row, column string }
 
-func (s crossedSet) has(whole *cells.Comparison, r cells.Row, column int) bool {
-	if len(s) == 0 || !r.Cells[column].Changed {
+func (s crossedSet) has(whole *cells.Comparison, r, column int) bool {
+	if len(s) == 0 || !whole.Cell(r, column).Changed {
 		return false
 	}
 	label := whole.Label(r)
@@ -59,7 +59,7 @@ func (s crossedSet) has(whole *cells.Comparison, r cells.Row, column int) bool {
 		return false
 	}
 	// In a table with no key, the label does not tell one row from another.
-	old, now := r.Cells[column].Numbers()
+	old, now := whole.Cell(r, column).Numbers()
 	return label != "" || min(old, now) < diff.Alpha && max(old, now) >= diff.Alpha
 }
 
@@ -87,22 +87,26 @@ func newTable(t *diff.Table, crossings []diff.Crossing) table {
 		}
 	}
 	for _, i := range rows {
-		shown.Rows = append(shown.Rows, newRow(t.Cells, t.Cells.Rows[i], columns, marked))
+		r := newRow(t.Cells, i, columns, marked)
+		if r.State == cells.Same && rowWeights[i] > 0 {
+			r.State = cells.Changed
+		}
+		shown.Rows = append(shown.Rows, r)
 	}
 	return shown
 }
 
-func newRow(whole *cells.Comparison, r cells.Row, columns []int, marked crossedSet) row {
-	shown := row{State: r.State}
+func newRow(whole *cells.Comparison, r int, columns []int, marked crossedSet) row {
+	shown := row{State: whole.State(r)}
 	for _, j := range columns {
-		c := cell{Cell: r.Cells[j], Column: whole.Columns[j], State: cells.Same}
+		c := cell{Cell: whole.Cell(r, j), Column: whole.Columns[j], State: cells.Same}
 		c.Crosses = marked.has(whole, r, j)
 		switch {
 		case c.Changed:
 			c.State = cells.Changed
-		case r.State == cells.Removed || c.Column.State == cells.Removed:
+		case shown.State == cells.Removed || c.Column.State == cells.Removed:
 			c.State = cells.Removed
-		case r.State == cells.Added || c.Column.State == cells.Added:
+		case shown.State == cells.Added || c.Column.State == cells.Added:
 			c.State = cells.Added
 		}
 		shown.Cells = append(shown.Cells, c)
@@ -122,7 +126,7 @@ const (
 
 // weigh counts what changed, and returns the weight of each row and column.
 func (t *table) weigh(marked crossedSet) (rows, columns []float64) {
-	rows, columns = make([]float64, len(t.Cells.Rows)), make([]float64, len(t.Cells.Columns))
+	rows, columns = make([]float64, t.Cells.Len()), make([]float64, len(t.Cells.Columns))
 	for j, column := range t.Cells.Columns {
 		if column.Key {
 			columns[j] = keyWeight
@@ -130,33 +134,30 @@ func (t *table) weigh(marked crossedSet) (rows, columns []float64) {
 			columns[j] = oneSideWeight
 		}
 	}
-	for i, r := range t.Cells.Rows {
-		switch r.State {
+	for i := range rows {
+		switch t.Cells.State(i) {
 		case cells.Added:
 			t.AddedRows, rows[i] = t.AddedRows+1, oneSideWeight
 		case cells.Removed:
 			t.RemovedRows, rows[i] = t.RemovedRows+1, oneSideWeight
 		}
-		for j, c := range r.Cells {
-			if !c.Changed {
-				continue
-			}
-			t.Changed++
-			if c.Spread != nil {
-				t.WithSpread++
-			}
-			weight := float64(changedWeight)
-			if c.Beyond() {
-				t.Beyond, weight = t.Beyond+1, beyondWeight
-			}
-			if marked.has(t.Cells, r, j) {
-				weight = crossingWeight
-			}
-			if c.Difference != nil {
-				weight += math.Atan(math.Abs(*c.Difference)) / math.Pi
-			}
-			rows[i], columns[j] = max(rows[i], weight), max(columns[j], weight)
+	}
+	t.Changed = len(t.Cells.Changes)
+	for _, c := range t.Cells.Changes {
+		if !math.IsNaN(c.Spread) {
+			t.WithSpread++
 		}
+		weight := float64(changedWeight)
+		if c.Beyond() {
+			t.Beyond, weight = t.Beyond+1, beyondWeight
+		}
+		if marked.has(t.Cells, int(c.Row), int(c.Column)) {
+			weight = crossingWeight
+		}
+		if !math.IsNaN(c.Difference) {
+			weight += math.Atan(math.Abs(c.Difference)) / math.Pi
+		}
+		rows[c.Row], columns[c.Column] = max(rows[c.Row], weight), max(columns[c.Column], weight)
 	}
 	return rows, columns
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/filename"
 	"github.com/wug/wug/internal/parallel"
 	"github.com/wug/wug/internal/problem"
@@ -85,6 +86,7 @@ func (r *reader) readTasks(ctx context.Context) {
 	if r.view != nil {
 		r.results, r.Tasks, r.Plan, r.Planned = r.view.Results, r.view.Recorded(), r.view.Planned(), true
 		r.readDecisions()
+		r.readSheets()
 	} else {
 		lock, _ := r.ReadLock() // if it cannot be read, that is why there is no view
 		r.results = r.ReadResults()
@@ -114,6 +116,19 @@ func (r *reader) readDecisions() {
 			if axis.Writer != nil {
 				r.Deciders[axis.Name], r.RowsFrom[s.Name] = axis.Writer.Name, append(r.RowsFrom[s.Name], axis.Writer.Name)
 			}
+		}
+	}
+}
+
+func (r *reader) readSheets() {
+	r.Sheets = map[ledger.Pair]axisfolder.Sheet{}
+	for _, s := range r.view.Experiment.Stages {
+		if s.Uses == nil || len(r.view.Expansion.Tasks[s]) == 0 {
+			continue
+		}
+		sheets, digests := r.view.Expansion.GatheredCells(s)
+		for _, digest := range digests {
+			r.Sheets[digest] = sheets[strings.TrimPrefix(digest.Name, ledger.CellsPrefix)]
 		}
 	}
 }

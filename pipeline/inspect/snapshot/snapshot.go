@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/wug/wug/artifacts"
+	"github.com/wug/wug/internal/axisfolder"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/bag"
 	"github.com/wug/wug/pipeline/internal/layout"
@@ -40,6 +41,8 @@ type Snapshot struct {
 	// has those stages for each stage that has such axes under each.
 	Deciders map[string]string
 	RowsFrom map[string][]string
+	// Sheets has the sheets that built-in stages gather, by the pair that stands for each in an entry's Env.
+	Sheets map[ledger.Pair]axisfolder.Sheet
 	// File is the experiment file, or nil if there is none.
 	File *artifacts.Content
 
