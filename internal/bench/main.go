@@ -77,7 +77,7 @@ func (b *bench) run(out io.Writer) (err error) {
 	}
 	// A row that fails costs only itself: the others take minutes to measure again.
 	table := tableHead
-	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.watchingComparisons(), b.largeComparisons(), b.sweepComparisons(), b.tableComparisons()) {
+	for _, c := range slices.Concat(b.thesisComparisons(), b.engineComparisons(), b.watchingComparisons(), b.largeComparisons(), b.diffComparisons(), b.sweepComparisons(), b.tableComparisons()) {
 		if !b.only.MatchString(c.title) {
 			continue
 		}
