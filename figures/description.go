@@ -38,7 +38,7 @@ const (
 type Description struct {
 	Mark    Mark              `json:"mark" default:"line" enum:"line,band,bar,point,tile,scatter,box,histogram" help:"point and bar (grouped) have error bars, and band is a line with its error shaded; line has markers and error bars up to 30 points, and is like band beyond; tile is a heat map. These draw means; scatter, box and histogram draw the rows or units themselves"`
 	X       string            `json:"x" required:"true" help:"the column along the horizontal axis; dates give a time axis; it gives categories for bars, boxes and tiles, or when it holds other text"`
-	Y       []string          `json:"y,omitempty" help:"the column of numbers to draw, or several, which become the colours; rows that share an x and a colour are averaged. For tiles, the column of categories down the side. Every mark needs it but histogram"`
+	Y       []string          `json:"y,omitempty" requiredUnless:"mark=histogram" help:"the column of numbers to draw, or several, which become the colours; rows that share an x and a colour are averaged. For tiles, the column of categories down the side. Every mark needs it but histogram"`
 	Color   string            `json:"color" help:"the column whose values each get their own colour and pattern. For tiles, the column of numbers, averaged within each tile"`
 	Facet   string            `json:"facet,omitempty" help:"the column whose values each get a panel, on shared scales"`
 	Fit     string            `json:"fit,omitempty" enum:"linear" help:"for scatter, a least-squares line for each colour, with its 95% confidence band unless error is none"`

@@ -17,7 +17,9 @@ type Field struct {
 	Min, Max, Above     string
 	Enum                []string
 	Required            bool
-	Type                reflect.Type
+	// RequiredUnless is the KEY=VALUE that alone lets it be absent. It is for the schema: the type checks it.
+	RequiredUnless string
+	Type           reflect.Type
 }
 
 // Fields lists the keys of a struct type, in the order declared.
@@ -69,7 +71,7 @@ func newField(name string, f reflect.StructField, index []int) field {
 	out := field{index: index, Field: Field{
 		Name: name, Help: f.Tag.Get("help"), Default: f.Tag.Get("default"),
 		Min: f.Tag.Get("min"), Max: f.Tag.Get("max"), Above: f.Tag.Get("above"),
-		Required: f.Tag.Get("required") == "true", Type: f.Type,
+		Required: f.Tag.Get("required") == "true", RequiredUnless: f.Tag.Get("requiredUnless"), Type: f.Type,
 	}}
 	if enum := f.Tag.Get("enum"); enum != "" {
 		out.Enum = strings.Split(enum, ",")

@@ -102,6 +102,7 @@ func TestSchemaAgreesWithTheEngine(t *testing.T) {
 		true: {
 			train(""), train("hidden: 2000, learning_rate: 1e-3"), train("hidden: , determiners: "),
 			plot("x: 1, y: a, log: x, where: {a: 1, b: [c, true]}"), plot("x: a, y: [b, c], limits: {y: [0, 1]}, nth: {seed: 1}"),
+			plot("x: a, mark: histogram"),
 			"{axes: {hidden: [1..3, 8], seed: 1}, stages: {s: {uses: tourigny/train, each: hidden, inputs: , params: }}}",
 			"stages: {s: {uses: ttest, params: {tables: {t: {paired: [a, b], all: no}}}}}",
 		},

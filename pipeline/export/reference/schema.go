@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/wug/wug/internal/yamlfile"
 	"github.com/wug/wug/pipeline/internal/spec"
@@ -105,6 +106,10 @@ func object(t reflect.Type) *schema {
 			s.Required = append(s.Required, f.Name)
 		} else {
 			property.allowNull()
+		}
+		if key, value, ok := strings.Cut(f.RequiredUnless, "="); ok {
+			excuse := &schema{Required: []string{key}, Properties: map[string]*schema{key: {Enum: []any{value}}}}
+			s.AllOf = append(s.AllOf, &schema{AnyOf: []*schema{{Required: []string{f.Name}}, excuse}})
 		}
 		s.Properties[f.Name] = property
 	}
