@@ -86,7 +86,7 @@ type Outputs struct {
 func (x *Expansion) Learn(a *Axis, outputs Outputs) ([]*Stage, error) {
 	known := &Axis{Axis: a.Axis}
 	_, pattern, _ := strings.Cut(path.Clean(a.Source().Value), "/")
-	input := Upstream{Input: spec.Input{Pattern: pattern}, Stage: a.Writer}
+	input := spec.Input{From: a.From, Pattern: pattern}
 	for _, writer := range x.Tasks[a.Writer] {
 		entry := outputs.Of(writer)
 		if entry == nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/wug/wug/internal/filename"
-	"github.com/wug/wug/internal/glob"
 	"github.com/wug/wug/internal/problem"
 	"github.com/wug/wug/pipeline/internal/spec"
 )
@@ -40,13 +39,6 @@ type Upstream struct {
 	Gathers []*Axis
 	// Selects are those for which the input names one value.
 	Selects Choice
-}
-
-// MayBeAbsent reports whether a writer may leave out all that the input names.
-func (u *Upstream) MayBeAbsent() bool {
-	return u.Stage.Command != nil && slices.ContainsFunc(u.Stage.Command.Optional, func(optional string) bool {
-		return glob.Covers(optional, u.Pattern) || glob.Covers(u.Pattern, optional)
-	})
 }
 
 // Needs yields the stages that must have settled before a stage can: those that it reads, and

@@ -127,8 +127,7 @@ func (p *Update) choose(destination *plan.Destination) error {
 		}
 		files, others := pick(result, tasks)
 		// Where a run decides that there is nothing to copy, the earlier copies must go.
-		read := plan.Upstream{Input: result, Stage: &plan.Stage{Stage: result.From}}
-		if len(files) == 0 && len(tasks) > 0 && !read.MayBeAbsent() {
+		if len(files) == 0 && len(tasks) > 0 && !result.MayBeAbsent() {
 			return result.Errorf("no result matches %s", path.Join(stage, result.Pattern)).Suggest(result.Pattern, others)
 		}
 		for i, f := range files {

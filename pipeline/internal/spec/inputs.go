@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/wug/wug/internal/filename"
@@ -20,6 +21,13 @@ type Input struct {
 	Pattern string
 	// Name is the user's name for the input, if it has one.
 	Name string
+}
+
+// MayBeAbsent reports whether a task of From may leave out all that the input names.
+func (in Input) MayBeAbsent() bool {
+	return in.From.Command != nil && slices.ContainsFunc(in.From.Command.Optional, func(optional string) bool {
+		return glob.Covers(optional, in.Pattern) || glob.Covers(in.Pattern, optional)
+	})
 }
 
 // Mount returns the path at which a task sees a stage's output that the pattern covers.
